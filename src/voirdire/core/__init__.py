@@ -1,0 +1,1 @@
+"""The things that every layer speaks of. No I/O."""

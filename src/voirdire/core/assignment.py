@@ -1,0 +1,86 @@
+"""A task, how its programs are built and tested, and what was handed in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from voirdire.core.program import File, Program
+from voirdire.core.rubric import DEFAULT_RUBRIC, Rubric
+
+
+@dataclass(frozen=True, slots=True)
+class IoTest:
+    """Run the program on `stdin` and compare what it prints with `stdout`."""
+
+    name: str
+    stdin: str
+    stdout: str
+
+
+@dataclass(frozen=True, slots=True)
+class CallTest:
+    """Evaluate the Python expression `call` and compare it with the literal `expected`."""
+
+    name: str
+    call: str
+    expected: str
+
+
+Test = IoTest | CallTest
+
+
+@dataclass(frozen=True, slots=True)
+class BuildSettings:
+    """Flags that the course adds to each compiler's command."""
+
+    c_flags: tuple[str, ...] = ()
+    cpp_flags: tuple[str, ...] = ()
+    java_flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RunSettings:
+    """The limits on one test, and how its output is compared."""
+
+    cpu_seconds: float = 2.0
+    memory_mb: int = 512
+    compare: Literal["lines", "exact", "tokens", "float"] = "lines"
+    """`lines` ignores trailing whitespace; `float` is `tokens` with a tolerance on numbers."""
+    tolerance: float = 1e-6
+    ignore_case: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    id: str
+    statement: str
+    tests: tuple[Test, ...] = ()
+    rubric: Rubric = DEFAULT_RUBRIC
+    prelude: str = ""
+    """Code that goes before the student's, such as the imports that a judge supplies."""
+    starter: tuple[File, ...] = ()
+    """The course's own files. They fill in for any that a submission lacks."""
+    reference: Program | None = None
+    build: BuildSettings = BuildSettings()
+    run: RunSettings = RunSettings()
+
+
+Verdict = Literal["correct", "wrong", "compile_error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    id: str
+    """Can name the student or reveal the verdict, so it is never shown to a grader."""
+    assignment: Assignment
+    program: Program
+    verdict: Verdict | None = None
+    """What the source of the data says of the program, where it says anything."""
+    human_score: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unusable:
+    """Something handed in that holds no program which can be read."""
+
+    id: str
+    reason: str

@@ -1,0 +1,1 @@
+"""One asynchronous interface to language models, in process or over HTTP."""

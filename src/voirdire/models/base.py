@@ -1,0 +1,48 @@
+"""The contract that every model keeps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from voirdire.core.grade import Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    system: str
+    user: str
+    schema: Mapping[str, Any] | None = None
+    """The JSON schema of the reply, or None for free text."""
+    max_tokens: int = 1024
+    """Room for the reply itself. A provider adds what its hidden reasoning needs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    outcome: Outcome
+    text: str = ""
+    detail: str = ""
+    """Why the call was not answered. Never holds a key."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Model(Protocol):
+    """Answers at temperature 0. Trouble with one call is a `Reply`; only trouble that every
+    call would meet (a wrong key, a dead server) is raised, as a `VoirdireError`."""
+
+    @property
+    def name(self) -> str:
+        """`provider/name`, as the user wrote it."""
+
+    @property
+    def identity(self) -> str:
+        """Everything but the request that can change an answer. Stored, so it holds no key."""
+
+    @property
+    def concurrency(self) -> int:
+        """How many calls are worth having in flight."""
+
+    async def ask(self, request: Request) -> Reply: ...
+
+    async def aclose(self) -> None: ...
