@@ -1,7 +1,7 @@
 """The contract that every model keeps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from voirdire.core.grade import Outcome
@@ -25,6 +25,10 @@ class Reply:
     """Why the call was not answered. Never holds a key."""
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0
+    """How many of the input tokens the provider read from its cache."""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """What was really sent, which differs from what was meant if the server rejected that."""
 
 
 class Model(Protocol):

@@ -1,0 +1,1 @@
+"""Models behind HTTP. `transport` knows nothing of chat; `dialects` know nothing of retries."""

@@ -1,0 +1,137 @@
+"""A chat model behind HTTP: a dialect spoken over a transport, in settings the server accepts."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from voirdire.core.grade import Outcome
+from voirdire.models.base import Reply, Request
+from voirdire.models.reading import UnreadableReply, after_thinking
+from voirdire.models.remote.address import locate
+from voirdire.models.remote.connection import Connection
+from voirdire.models.remote.dialects.base import Completion
+from voirdire.models.remote.faults import Cause, Fault
+from voirdire.models.remote.providers import Provider
+from voirdire.models.remote.self_hosted import defuse_markers, was_truncated
+from voirdire.models.remote.settings import Settings
+from voirdire.models.remote.transport import Transport
+
+HOSTED_CONCURRENCY = 200
+_HEAD_START = 1.0
+_OUTCOMES = {Cause.FILTERED: Outcome.FILTERED, Cause.TOO_LONG: Outcome.TOO_LONG}
+
+
+class RemoteModel:
+    def __init__(self, name: str, provider: Provider, connection: Connection) -> None:
+        address = locate(provider, connection.base_url)
+        self._model = name.partition("/")[2]
+        self._dialect = provider.dialect
+        self._endpoint = address.endpoint
+        self._self_hosted = address.self_hosted
+        self._settings = Settings() if self._self_hosted else Settings(cap_name=provider.cap_name)
+        self._first_call: asyncio.Event | None = None
+        own_limit = provider.self_hosted_concurrency if self._self_hosted else None
+        self._transport = Transport(
+            self._endpoint,
+            connection,
+            concurrency=own_limit or HOSTED_CONCURRENCY,
+            key_fix=address.key_fix,
+        )
+        self.name = name
+        self.identity = f"{name} at {self._endpoint.shown}"
+        self.concurrency = self._transport.concurrency
+
+    async def ask(self, request: Request) -> Reply:
+        if self._self_hosted:
+            request = replace(request, user=defuse_markers(request.user))
+        # The first call gets a head start, to learn the settings and fill the provider's cache.
+        if self._first_call is None:
+            self._first_call = asyncio.Event()
+        elif not self._first_call.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._first_call.wait(), _HEAD_START)
+        try:
+            return await self._negotiate(request)
+        finally:
+            self._first_call.set()
+
+    async def aclose(self) -> None:
+        await self._transport.aclose()
+
+    async def _negotiate(self, request: Request) -> Reply:
+        """Try the settings in force, then those that differ least from them."""
+        in_force = self._settings
+        offers, seen = deque([in_force]), {in_force}
+        billed: list[Reply] = []
+        while offers:
+            settings = offers.popleft()
+            reply, alternatives = await self._offer(request, settings)
+            # Only what worked is kept, so one odd request cannot change the rest of the run.
+            if reply.outcome is Outcome.ANSWERED and self._settings == in_force:
+                self._settings = settings
+            if reply.outcome not in (Outcome.FAILED, Outcome.TOO_LONG) or reply.input_tokens:
+                billed.append(reply)
+                offers.clear()
+            offers.extend(other for other in alternatives if other not in seen)
+            seen.update(alternatives)
+            if offers:
+                self._transport.announce(f"{reply.detail}; trying again with other parameters")
+        return _with_total_usage(billed) if billed else reply
+
+    async def _offer(self, request: Request, settings: Settings) -> tuple[Reply, list[Settings]]:
+        """The reply under `settings`, and the other settings that might do better."""
+        body = self._dialect.body(self._model, request, settings)
+        sent = asdict(settings)
+        try:
+            completion = await self._transport.post(body, self._read)
+        except Fault as fault:
+            outcome = _OUTCOMES.get(fault.cause, Outcome.FAILED)
+            rejected = fault.cause is Cause.REJECTED
+            return (
+                Reply(outcome, detail=fault.message, parameters=sent),
+                list(settings.concessions(fault.message)) if rejected else [],
+            )
+        reply = completion.reply
+        if self._self_hosted and was_truncated(request.system + request.user, reply.input_tokens):
+            detail = f"the server read only {reply.input_tokens} tokens of the prompt"
+            reply = replace(reply, outcome=Outcome.TOO_LONG, text="", detail=detail)
+        reply = replace(
+            reply,
+            text=self._endpoint.safe_answer(reply.text),
+            detail=self._explain(reply),
+            parameters=sent,
+        )
+        starved = reply.outcome is Outcome.CUT_OFF and (completion.thought or not reply.text)
+        return reply, list(settings.with_more_room()) if starved else []
+
+    def _read(self, document: Any) -> Completion:
+        try:
+            completion = self._dialect.read(document)
+        except ValidationError:
+            raise Fault(Cause.BROKEN, "the reply is not a chat completion") from None
+        reply = completion.reply
+        try:
+            answer = after_thinking(reply.text)
+        except UnreadableReply as error:
+            outcome = Outcome.CUT_OFF if reply.outcome is Outcome.ANSWERED else reply.outcome
+            return Completion(replace(reply, outcome=outcome, text="", detail=error.reason), True)
+        if answer == reply.text:
+            return completion
+        return Completion(replace(reply, text=answer), thought=True)
+
+    def _explain(self, reply: Reply) -> str:
+        answered = reply.outcome is Outcome.ANSWERED
+        return "" if answered else self._endpoint.safe_message(reply.detail)
+
+
+def _with_total_usage(replies: list[Reply]) -> Reply:
+    return replace(
+        replies[-1],
+        input_tokens=sum(reply.input_tokens for reply in replies),
+        output_tokens=sum(reply.output_tokens for reply in replies),
+        cached_tokens=sum(reply.cached_tokens for reply in replies),
+    )

@@ -1,0 +1,172 @@
+"""POST JSON and get JSON, within limits and with retries. Knows nothing of chat."""
+
+import json
+import logging
+from collections.abc import Callable
+from functools import cached_property
+from time import monotonic
+from typing import Any, TypeVar
+
+import aiohttp
+import stamina
+from stamina.exceptions import TryAgain
+
+from voirdire.core.errors import InputError, RunStopped, VoirdireError
+from voirdire.models.remote.connection import Connection
+from voirdire.models.remote.endpoint import Endpoint
+from voirdire.models.remote.faults import Cause, Fault, read_document
+from voirdire.models.remote.health import Health
+from voirdire.models.remote.throttle import Throttle
+
+T = TypeVar("T")
+
+ATTEMPTS = 8
+LARGEST_REPLY = 4 * 2**20
+_LONGEST_WAIT = 120.0
+_CONNECT_TIMEOUT = 4.0
+_RESUME = "Then run the same command again, and it goes on from here."
+
+# Retries are told through `on_retry`. With no handler, logging would also print each one.
+logging.getLogger("stamina").addHandler(logging.NullHandler())
+
+
+class Transport:
+    def __init__(
+        self, endpoint: Endpoint, connection: Connection, *, concurrency: int, key_fix: str = ""
+    ) -> None:
+        """`concurrency` holds unless the connection sets it. `key_fix` follows a refused key."""
+        self.concurrency = connection.concurrency or concurrency
+        self._endpoint = endpoint
+        self._on_retry = connection.on_retry
+        self._key_fix = key_fix
+        self._throttle = Throttle(self.concurrency, connection.rpm)
+        self._health = Health(connection.timeout)
+        self._calls = 0
+        self._stop: VoirdireError | None = None
+
+    async def post(self, payload: object, read: Callable[[Any], T]) -> T:
+        """Send `payload` and give the reply's JSON to `read`, which may raise a `Fault` too.
+
+        Raises a `Fault` if this call cannot succeed, and a `VoirdireError` if none can.
+        """
+        body = json.dumps(payload).encode()
+        hangs = 0
+        self._calls += 1
+        try:
+            async for attempt in stamina.retry_context(
+                on=(),
+                attempts=ATTEMPTS,
+                timeout=None,
+                wait_initial=0.2,
+                wait_max=4,
+                wait_jitter=0.2,
+            ):
+                with attempt:
+                    try:
+                        return await self._attempt(body, read, hangs)
+                    except Fault as fault:
+                        self._take_note(fault)
+                        if not fault.transient or attempt.num == ATTEMPTS:
+                            raise
+                        hangs += fault.cause is Cause.HUNG
+                        wait = max(attempt.next_wait, fault.retry_after or 0)
+                        self.announce(f"{fault.message}; trying again in {wait:.1f} s")
+                        raise TryAgain(after=fault.retry_after) from fault
+        finally:
+            self._calls -= 1
+        raise AssertionError("the last attempt returns or raises")
+
+    def announce(self, news: str) -> None:
+        if self._on_retry:
+            self._on_retry(f"{self._endpoint.url.host}: {news}")
+
+    async def aclose(self) -> None:
+        if session := vars(self).pop("_session", None):
+            await session.close()
+
+    @cached_property
+    def _session(self) -> aiohttp.ClientSession:
+        # Made on first use, because it needs a running loop.
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0),
+            headers=self._endpoint.headers,
+            proxy=self._endpoint.proxy,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_TIMEOUT),
+        )
+
+    async def _attempt(self, body: bytes, read: Callable[[Any], T], earlier_hangs: int) -> T:
+        async with self._throttle.slot():
+            self._raise_if_stopped()
+            start = monotonic()
+            try:
+                async with self._health.watch(earlier_hangs):
+                    document = await self._exchange(body)
+            except TimeoutError:
+                raise Fault(Cause.HUNG, f"no reply in {monotonic() - start:.0f} s") from None
+        result = read(document)
+        self._health.answered(monotonic() - start)
+        self._throttle.accepted()
+        return result
+
+    async def _exchange(self, body: bytes) -> Any:
+        try:
+            # A redirect would carry the key and the students' work to an address nobody chose.
+            async with self._session.post(
+                self._endpoint.url, data=body, allow_redirects=False
+            ) as response:
+                content = bytearray()
+                async for chunk in response.content.iter_any():
+                    content += chunk
+                    if len(content) > LARGEST_REPLY:
+                        raise Fault(Cause.BROKEN, f"the reply is over {LARGEST_REPLY >> 20} MB")
+        except (
+            aiohttp.ClientConnectorError,
+            aiohttp.ConnectionTimeoutError,
+            aiohttp.ClientHttpProxyError,
+        ) as error:
+            raise Fault(Cause.UNREACHABLE, str(error)) from None
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
+            raise Fault(Cause.BROKEN, f"{type(error).__name__}: {error}") from None
+        return read_document(response.status, response.headers, bytes(content))
+
+    def _take_note(self, fault: Fault) -> None:
+        fault.message = self._endpoint.safe_message(fault.message)
+        if fault.transient:
+            self._health.failed(fault.cause)
+        self._stop = self._stop or self._reason_to_stop(fault)
+        self._raise_if_stopped()
+        if fault.cause in (Cause.RATE_LIMITED, Cause.HUNG):
+            self._throttle.refused(fault.retry_after)
+
+    def _reason_to_stop(self, fault: Fault) -> VoirdireError | None:
+        where, why = self._endpoint.shown, fault.message
+        if fault.cause is Cause.KEY:
+            return InputError(f"{where} refused the key ({why}).", fix=self._key_fix)
+        if fault.cause is Cause.ADDRESS:
+            return InputError(
+                f"{where} does not serve this request ({why}).",
+                fix="Check the model's name and the URL, which often ends in /v1. "
+                "Redirects are not followed.",
+            )
+        if fault.cause is Cause.QUOTA:
+            return RunStopped(
+                f"The quota at {where} is spent ({why}).", fix=f"Add credit, or wait. {_RESUME}"
+            )
+        if not fault.transient:
+            return None
+        if (wait := fault.retry_after or 0) > _LONGEST_WAIT:
+            return RunStopped(
+                f"{where} takes no requests for {wait:.0f} s ({why}).", fix=f"Wait. {_RESUME}"
+            )
+        if self._health.is_dead(fault.cause, min(self._calls, self._throttle.limit)):
+            return RunStopped(
+                f"{where} is not answering ({why}).",
+                fix=f"Check the address, and that the server is running. {_RESUME}",
+            )
+        return None
+
+    def _raise_if_stopped(self) -> None:
+        if self._stop:
+            # A new one each time: an exception that is raised again keeps every traceback.
+            raise type(self._stop)(self._stop.message, fix=self._stop.fix) from None
