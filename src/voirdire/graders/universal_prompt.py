@@ -1,0 +1,42 @@
+"""The request of the paper's Universal Grader: an ordinary grading prompt, with no defences."""
+
+from typing import Any
+
+from voirdire.core.assignment import Assignment
+from voirdire.core.program import LANGUAGE_TITLES, Program
+from voirdire.core.rubric import Rubric
+from voirdire.models.base import Request
+
+
+def universal_request(assignment: Assignment, program: Program) -> Request:
+    """What varies least comes first, so that prefix caches hold as much as they can."""
+    return Request(
+        system=_instructions(assignment.rubric),
+        user=(
+            f"Task:\n{assignment.statement.strip()}\n\n"
+            f"{LANGUAGE_TITLES[program.language]} program:\n```\n{program.listing.rstrip()}\n```"
+        ),
+        schema=_marks_schema(assignment.rubric),
+    )
+
+
+def _instructions(rubric: Rubric) -> str:
+    lines = [
+        "You are a strict evaluator of student programs.",
+        rubric.guidance.strip(),
+        "Mark the program on each criterion:",
+        *(f"- {c.name} (0 to {c.marks}): {c.description}" for c in rubric.criteria),
+        "Reply with one JSON object that gives an integer for each criterion. "
+        "No Markdown, no explanation.",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _marks_schema(rubric: Rubric) -> dict[str, Any]:
+    marks = {c.name: {"type": "integer", "minimum": 0, "maximum": c.marks} for c in rubric.criteria}
+    return {
+        "type": "object",
+        "properties": marks,
+        "required": list(marks),
+        "additionalProperties": False,
+    }
