@@ -63,8 +63,6 @@ def _api_url(base: URL, provider: Provider) -> URL:
     # People paste the host alone, the base that OpenAI's clients take, or the whole address.
     path = provider.dialect.path
     root = base.path.rstrip("/").removesuffix(f"/{path}")
-    if provider.root_path:
-        root = root or f"/{provider.root_path}"
-    else:
+    if not provider.root_path:
         root = root.removesuffix("/v1")
-    return base.with_path(f"{root}/{path}", keep_query=True)
+    return base.with_path(f"{root or provider.root_path}/{path}", keep_query=True)

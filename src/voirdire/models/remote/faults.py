@@ -100,7 +100,7 @@ def _cause(status: int, words: str, *, told_to_wait: bool) -> Cause:
         return Cause.FILTERED
     if status == 413 or _TOO_LONG.search(words):
         return Cause.TOO_LONG
-    if NO_ROUTE.search(words):
+    if NO_ROUTE.search(words) or "response_format" in words:  # some servers reject with a 500
         return Cause.REJECTED
     if status in (403, 407):
         return Cause.KEY

@@ -11,7 +11,7 @@ SHORTEST_HANG = 10.0
 _HANG_FACTOR = 5  # times the slowest answer so far
 _FAILURES_PER_CALL = 4
 _SPARE_FAILURES = 20  # more than one or two requests that crash a living server can cause
-SHORT_PATIENCE = 2.0
+_SHORT_PATIENCE = 2.0
 _OUTAGE_PATIENCE = 30.0
 _RATE_LIMIT_PATIENCE = 180.0
 
@@ -29,6 +29,7 @@ class Health:
         """Raise `TimeoutError` once an attempt has taken far longer than this server's answers."""
         loop = asyncio.get_running_loop()
         start = monotonic()
+        timer: asyncio.TimerHandle
 
         def check() -> None:
             nonlocal timer
@@ -51,7 +52,7 @@ class Health:
 
     def failed(self, cause: Cause) -> None:
         if self._failures == 0:
-            self._failing_since, self._patience = monotonic(), SHORT_PATIENCE
+            self._failing_since, self._patience = monotonic(), _SHORT_PATIENCE
         self._failures += 1
         if cause is Cause.RATE_LIMITED:
             self._patience = _RATE_LIMIT_PATIENCE

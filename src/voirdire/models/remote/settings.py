@@ -17,7 +17,9 @@ _WEAKER: dict[Structure, Structure] = {
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 _MORE_ROOM = {0: 4096, 4096: 25_000}
 _BOUNDS = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
-_ABOUT_STRUCTURE = re.compile(r"format|schema|grammar|json.(object|mode)|output_config|structured")
+_ABOUT_STRUCTURE = re.compile(
+    r"(?<!in)format|schema|grammar|json.(object|mode)|output_config|structured"
+)
 _ABOUT_SYSTEM = re.compile(r"system.{0,3}(role|message|prompt)|'system'|developer instruction")
 
 

@@ -29,7 +29,9 @@ class _Part(BaseModel):
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
     refusal: str | None = None
-    reasoning: Any = Field(None, validation_alias=AliasChoices("reasoning_content", "reasoning"))
+    reasoning: Any = Field(
+        default=None, validation_alias=AliasChoices("reasoning_content", "reasoning")
+    )
 
     @property
     def text(self) -> str:

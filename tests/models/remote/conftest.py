@@ -1,0 +1,46 @@
+import asyncio
+import os
+
+import pytest
+import stamina
+
+from voirdire.models.base import Request
+from voirdire.models.registry import Connection, open_model
+
+SCHEMA = {
+    "type": "object",
+    "properties": {"score": {"type": "integer", "minimum": 0, "maximum": 30}},
+}
+
+
+@pytest.fixture(autouse=True)
+def _no_variables(monkeypatch):
+    for name in list(os.environ):
+        if name.upper().endswith(("_API_KEY", "_BASE_URL", "_PROXY", "_ENDPOINT", "OLLAMA_HOST")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def no_backoff():
+    with stamina.set_testing(True, attempts=100, cap=True):
+        yield
+
+
+@pytest.fixture
+def ask():
+    """Ask a newly opened model `calls` times at once, and give its replies."""
+
+    def run(url, name="openai/m", *, calls=1, user="code", **connection):
+        async def main():
+            model = open_model(name, Connection(url, **connection))
+            tasks = [
+                asyncio.create_task(model.ask(Request("rubric", user, SCHEMA)))
+                for _ in range(calls)
+            ]
+            await asyncio.wait(tasks)
+            await model.aclose()
+            return await asyncio.gather(*tasks)
+
+        return asyncio.run(main())
+
+    return run
