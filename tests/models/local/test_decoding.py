@@ -6,7 +6,6 @@ from copy import deepcopy
 import pytest
 import torch
 
-from voirdire.core.errors import InputError
 from voirdire.models.local.decoding import decode
 from voirdire.models.local.vocabulary import Vocabulary
 
@@ -81,8 +80,3 @@ def test_the_model_gets_the_value_that_it_wants(vocabulary, schema, values):
             return logits
 
         assert run(vocabulary, field(schema), logits_after) == {"x": value}
-
-
-def test_an_unsupported_schema_is_named(vocabulary):
-    with pytest.raises(InputError, match="number"):
-        next(decode(vocabulary, {"type": "number"}))

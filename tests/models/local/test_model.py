@@ -39,7 +39,7 @@ def test_replies_do_not_depend_on_their_company(model, loaded, monkeypatch):
     alone = ask(LocalModel(model.name), *requests)
 
     assert [reply.text for reply in together] == [reply.text for reply in alone]
-    assert together[2].cached_tokens == together[2].input_tokens - 1
+    assert together[2].cached_tokens == together[2].input_tokens
     assert all(list(json.loads(reply.text)) == ["logic", "style"] for reply in together)
 
 
@@ -52,9 +52,16 @@ def test_each_way_that_a_call_can_end(model):
         Request("Answer briefly.", question, MARKS, max_tokens=2),
         Request("", "7" * 9000),
         Request("", "x" * 50_000_000),
+        Request("", "", {"type": "array", "minItems": 1, "items": {"type": "number"}}),
     )
     assert (answered.outcome, "Paris" in answered.text) == (Outcome.ANSWERED, True)
-    assert [reply.outcome for reply in others] == [Outcome.CUT_OFF] * 2 + [Outcome.TOO_LONG] * 2
+    assert [reply.outcome for reply in others] == [
+        "cut_off",
+        "cut_off",
+        "too_long",
+        "too_long",
+        "failed",
+    ]
 
 
 def test_a_cancelled_call_leaves_the_others_running(model):

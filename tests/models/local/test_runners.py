@@ -33,7 +33,7 @@ def test_shared_prefixes_and_shared_passes_change_no_logits(network, tokenizer):
 
 
 def test_old_prompts_are_forgotten(network, monkeypatch):
-    monkeypatch.setattr(packing, "_REMEMBERED_TOKENS", 4)
+    monkeypatch.setattr(packing, "_REMEMBERED_TOKENS", 12)
     runner = PackedRunner(network)
     for prompt in ([1, 2, 3], [4, 5, 6], [7, 8, 9]):
         runner.read([(runner.open(prompt, 8), prompt)])

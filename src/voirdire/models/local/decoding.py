@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from torch import Tensor
 
-from voirdire.core.errors import InputError
 from voirdire.models.local.prefix import shared_length
 from voirdire.models.local.vocabulary import Vocabulary
 
@@ -19,6 +18,10 @@ Decoding = Generator[list[int], Tensor, T]
 Schema = Mapping[str, Any]
 
 _LARGEST_INTEGER = 2**53
+
+
+class UnsupportedSchema(Exception):
+    """The schema asks for a kind of value that the decoder cannot write."""
 
 
 def decode(vocabulary: Vocabulary, schema: Schema | None) -> Decoding[str]:
@@ -64,7 +67,7 @@ class _JsonWriter:
             case {"type": "object"}:
                 yield from self._object(schema.get("properties", {}), lead)
             case _:
-                raise InputError(f"An in-process model cannot follow the schema {dict(schema)}.")
+                raise UnsupportedSchema(f"An in-process model cannot follow {dict(schema)}.")
 
     def _object(self, properties: Mapping[str, Schema], lead: str) -> Decoding[None]:
         self._text += lead + "{"

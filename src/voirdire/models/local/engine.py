@@ -9,7 +9,7 @@ from transformers import PreTrainedModel, TokenizersBackend
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.local.chat import Chat
-from voirdire.models.local.decoding import Decoding, decode
+from voirdire.models.local.decoding import Decoding, UnsupportedSchema, decode
 from voirdire.models.local.packing import PackedRunner, can_pack
 from voirdire.models.local.runner import Context, Runner, SoloRunner
 from voirdire.models.local.vocabulary import Vocabulary
@@ -39,6 +39,8 @@ class Job:
             self.tokens += next(self.decoding) if logits is None else self.decoding.send(logits)
         except StopIteration as done:
             self.finish(Outcome.ANSWERED, text=done.value)
+        except UnsupportedSchema as error:
+            self.finish(Outcome.FAILED, detail=str(error))
         else:
             if len(self.tokens) > self.capacity:
                 self.finish(Outcome.CUT_OFF, detail="The reply ran out of tokens.")
@@ -97,7 +99,7 @@ class Engine:
             if job.context is None:
                 if not in_flight or in_flight + len(job.tokens) <= _TOKENS_IN_FLIGHT:
                     job.context = self._runner.open(job.tokens, job.capacity)
-                    job.reused = len(job.context.tokens)
+                    job.reused = min(len(job.context.tokens), job.prompt_length)
                 return
             if len(job.context.tokens) < job.prompt_length:
                 return

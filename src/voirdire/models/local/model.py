@@ -64,7 +64,9 @@ class LocalModel:
         return math.exp(fmean(losses or [0]))
 
     async def aclose(self) -> None:
+        """Let go of the weights. A later call, in any event loop, loads them again."""
         self._loading = None
+        self._turn = asyncio.Lock()
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:

@@ -19,7 +19,8 @@ from voirdire.models.local.prefix import shared_length
 
 _ATTENTION = "voirdire_packed"
 _PLAIN_ARCHITECTURES = {"llama", "mistral", "qwen2", "qwen3"}
-_REMEMBERED_TOKENS = 8192
+_REMEMBERED_TOKENS = 16_384
+"""Counts the room reserved for replies too, which a GPU pays for whether used or not."""
 
 
 def can_pack(config: PreTrainedConfig) -> bool:
@@ -55,7 +56,7 @@ class PackedRunner:
             context.memory[..., : shared[donor], :] = donor.memory[..., : shared[donor], :]
             self._recent.remove(donor)
             self._recent.append(donor)
-        while sum(len(old.tokens) for old in self._recent) > _REMEMBERED_TOKENS:
+        while sum(old.memory.size(-2) for old in self._recent) > _REMEMBERED_TOKENS:
             del self._recent[0]
         self._recent.append(context)
         return context
