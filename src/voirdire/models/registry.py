@@ -13,7 +13,7 @@ def open_model(name: str, connection: Connection = DEFAULT_CONNECTION) -> Model:
     if prefix == "hf" and model:
         from voirdire.models.local import LocalModel
 
-        return LocalModel(model)
+        return LocalModel(name)
 
     from voirdire.models.remote.model import RemoteModel
     from voirdire.models.remote.providers import PROVIDERS
