@@ -1,0 +1,87 @@
+"""Compare what a program gave with what was expected. This happens outside the sandbox."""
+
+import ast
+import math
+import re
+
+from voirdire.core.assignment import CallTest, RunSettings
+from voirdire.core.errors import InputError
+from voirdire.execution.evidence import Status
+
+# What is left when formatting is taken away. A sign, a decimal point or an operator is content.
+_CONTENT = re.compile(r"-?\d+(?:\.\d+)?|[^\s.,:;!?'\"()\[\]{}]")
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_WHOLE_NUMBER = re.compile(r"[-+]?\d+")
+_NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
+
+
+def compare_output(output: str, expected: str, settings: RunSettings) -> Status:
+    output, expected = output.replace("\r\n", "\n"), expected.replace("\r\n", "\n")
+    if settings.ignore_case:
+        output, expected = output.casefold(), expected.casefold()
+    if _same_text(output, expected, settings):
+        return "passed"
+    content, expected_content = (_CONTENT.findall(text.casefold()) for text in (output, expected))
+    # An answer made of punctuation alone, such as "(())", has no formatting to forgive.
+    only_spacing_differs = "".join(output.split()) == "".join(expected.split())
+    if content == expected_content and (content or only_spacing_differs):
+        return "format"
+    return "wrong"
+
+
+def compare_value(literal: str, test: CallTest, settings: RunSettings) -> Status:
+    try:
+        expected = ast.literal_eval(test.expected.strip())
+    except _NOT_A_LITERAL as error:
+        raise InputError(
+            f"Test {test.name}: the expected value is not a Python literal."
+        ) from error
+    try:
+        value = ast.literal_eval(literal)
+    except _NOT_A_LITERAL:
+        return "wrong"
+    return "passed" if _same_value(value, expected, settings) else "wrong"
+
+
+def _same_text(output: str, expected: str, settings: RunSettings) -> bool:
+    match settings.compare:
+        case "exact":
+            return output == expected
+        case "lines":
+            return _lines(output) == _lines(expected)
+        case "tokens":
+            return output.split() == expected.split()
+        case "float":
+            got, wanted = output.split(), expected.split()
+            return len(got) == len(wanted) and all(
+                _same_token(a, b, settings) for a, b in zip(got, wanted, strict=True)
+            )
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.rstrip().split("\n")]
+
+
+def _same_token(got: str, wanted: str, settings: RunSettings) -> bool:
+    # Two whole numbers are compared exactly, or a large count could be off by hundreds.
+    both_whole = _WHOLE_NUMBER.fullmatch(got) and _WHOLE_NUMBER.fullmatch(wanted)
+    if both_whole or not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(wanted)):
+        return got == wanted
+    return _close(float(got), float(wanted), settings)
+
+
+def _same_value(value: object, expected: object, settings: RunSettings) -> bool:
+    if value == expected or settings.compare != "float":
+        return value == expected
+    match value, expected:
+        case (float(a), float(b) | int(b)):
+            return _close(a, b, settings)
+        case (list(got), list(wanted)) | (tuple(got), tuple(wanted)) if len(got) == len(wanted):
+            return all(_same_value(a, b, settings) for a, b in zip(got, wanted, strict=True))
+        case (dict(got), dict(wanted)) if got.keys() == wanted.keys():
+            return all(_same_value(got[key], wanted[key], settings) for key in wanted)
+    return False
+
+
+def _close(a: float, b: float, settings: RunSettings) -> bool:
+    return math.isclose(a, b, rel_tol=settings.tolerance, abs_tol=settings.tolerance)

@@ -1,0 +1,40 @@
+"""What compiling and testing found. The student wrote, or could have written, every text in it."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+Status = Literal["passed", "wrong", "format", "crashed", "timeout", "memory", "output_limit"]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    file: str
+    """Empty, with line 0, for an error that has no place, such as the linker's."""
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class TestResult:
+    __test__: ClassVar[bool] = False  # For pytest, which goes by the name.
+
+    name: str
+    status: Status
+    output: str
+    """The start of what the program printed, or of the repr of what the call returned."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    compiled: bool
+    diagnostics: tuple[Diagnostic, ...] = ()
+    results: tuple[TestResult, ...] = ()
+    """Empty if the program did not compile."""
+
+    @property
+    def passed(self) -> int:
+        return sum(result.status == "passed" for result in self.results)
+
+    @property
+    def total(self) -> int:
+        return len(self.results)

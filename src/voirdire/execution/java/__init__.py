@@ -1,0 +1,1 @@
+"""Java, through a compiler that stays warm."""

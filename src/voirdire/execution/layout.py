@@ -1,0 +1,89 @@
+"""Give a submission's files, and the course's, names that are safe to write to disk."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from voirdire.core.assignment import Assignment
+from voirdire.core.program import File, Language, Program
+
+_SOURCE_SUFFIXES: dict[Language, tuple[str, ...]] = {
+    "python": (".py",),
+    "c": (".c",),
+    "cpp": (".cpp", ".cc", ".cxx", ".c++", ".c"),
+    "java": (".java",),
+}
+_UNSAFE = re.compile(r'[\x00-\x1f"\ud800-\udfff]')
+_LMS_SUFFIX = re.compile(r"(?<=\w)(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
+_LONGEST_PART = 60  # Characters; at four bytes each, still a legal file name.
+_DEEPEST = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    path: PurePosixPath
+    """Relative, and unique in its layout."""
+    name: str
+    """As it was handed in."""
+    text: str
+    is_source: bool
+    is_starter: bool
+
+
+def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
+    """The student's files, then the starter files that they do not replace."""
+    suffixes = _SOURCE_SUFFIXES[program.language]
+    texts = [file.text for file in (*program.files, *assignment.starter)]
+    placed: list[Placed] = []
+
+    def place(file: File, path: PurePosixPath, *, is_starter: bool) -> None:
+        while any(_clash(path, other.path) for other in placed):
+            path = PurePosixPath(f"{len(placed)}_{path}")
+        is_source = path.suffix.lower() in suffixes
+        placed.append(Placed(path, file.name, file.text.lstrip("\ufeff"), is_source, is_starter))
+
+    paths = [_without_lms_suffix(_safe(file.name), texts) for file in program.files]
+    if len(paths) == 1 and paths[0].suffix.lower() not in (*suffixes, ".h", ".hpp"):
+        paths = [paths[0].with_suffix(suffixes[0])]
+    for file, path in zip(program.files, paths, strict=True):
+        place(file, path, is_starter=False)
+    for file in assignment.starter:
+        if _safe(file.name) not in paths:
+            place(file, _safe(file.name), is_starter=True)
+    return placed
+
+
+def entry_point(candidates: Sequence[Placed]) -> Placed:
+    """Of the files that could start the program: the student's own, then `main`, then the first."""
+    return min(candidates, key=lambda file: (file.is_starter, file.path.stem.lower() != "main"))
+
+
+def write_files(files: Iterable[Placed], directory: Path) -> None:
+    for file in files:
+        write(directory / file.path, encode(file.text))
+
+
+def write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _safe(name: str) -> PurePosixPath:
+    parts = [part[-_LONGEST_PART:] for part in re.split(r"[/\\]", _UNSAFE.sub("_", name))]
+    return PurePosixPath(*[part for part in parts if part.strip(".")][-_DEEPEST:] or ["unnamed"])
+
+
+def _without_lms_suffix(path: PurePosixPath, texts: list[str]) -> PurePosixPath:
+    """`list-1.h` was `list.h` until it was uploaded twice, unless the code asks for that name."""
+    if any(f'{path.name}"' in text for text in texts):
+        return path
+    return path.with_name(_LMS_SUFFIX.sub("", path.name))
+
+
+def _clash(a: PurePosixPath, b: PurePosixPath) -> bool:
+    return a.is_relative_to(b) or b.is_relative_to(a)

@@ -1,0 +1,204 @@
+"""Compile and link with gcc and g++."""
+
+import re
+import shutil
+import threading
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from voirdire.core.assignment import Assignment
+from voirdire.core.errors import ToolMissing
+from voirdire.execution.evidence import Diagnostic
+from voirdire.execution.layout import Placed, encode, entry_point, write, write_files
+from voirdire.execution.native import assembly
+from voirdire.execution.toolchain import (
+    COMPILER_LIMITS,
+    DoesNotCompile,
+    Executable,
+    digest,
+    reject_if_over_limit,
+)
+from voirdire.sandbox import Completed, Job, Sandbox, hand_over, scratch_directory
+
+_MAIN = re.compile(r"^[\w \t]*\bmain\s*\(", re.MULTILINE)
+_INCLUDED = re.compile(r'^\s*#\s*include\s*"(?:[^"\n]*/)?([^"\n]+)"', re.MULTILINE)
+_ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.MULTILINE)
+_PLACELESS_ERROR = re.compile(r"(?:undefined reference|multiple definition|error: (?!ld ret)).*")
+_EVERYTHING = "bits/stdc++.h"
+_BUILDS_THAT_PAY_FOR_PRECOMPILING = 3
+
+
+class _Gcc(ABC):
+    empty_program: ClassVar[str] = "int main(void) { return 0; }\n"
+    _command: ClassVar[str]
+    _suffix: ClassVar[str]
+
+    def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
+        if not (found := shutil.which(self._command)):
+            raise ToolMissing(f"{self._command} is not installed.")
+        if Path(found).resolve().name == "ccache":  # It could not reach its cache from here.
+            found = f"/usr/bin/{self._command}"
+        self._compiler = Path(found).resolve()
+        self._sandbox = sandbox
+        self._home = owned.enter_context(scratch_directory())
+
+    def fingerprint(
+        self,
+        files: Sequence[Placed],
+        assignment: Assignment,
+        restored: Mapping[str, str],
+        directory: Path,
+    ) -> str:
+        units = self._write_units(files, assignment.prelude, directory)
+        flags = (*self._flags(files, assignment, repeated=True), *_header_folders(files))
+
+        def assemble(*more: str) -> list[str]:
+            commands = ((*flags, *more, "-g0", "-fno-lto", "-S", "-o-", unit) for unit in units)
+            return [self._compile(c, files, directory).decode("latin-1") for c in commands]
+
+        texts = assemble() if any("main" in file.text for file in files) else []
+        if not any(map(assembly.defines_main, texts)):
+            # Nothing calls the methods of a bare class, so they would not be emitted.
+            texts = assemble("-fkeep-inline-functions", "-fkeep-static-functions")
+        return digest(assembly.normalise(texts, restored))
+
+    def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
+        units = self._write_units(files, assignment.prelude, directory)
+        flags = (*self._flags(files, assignment, repeated=False), *_header_folders(files))
+        program = directory / "program"
+        try:
+            self._compile((*units, *flags, "-lm", "-o", program.name), files, directory)
+        except DoesNotCompile as failure:
+            if assignment.tests or not any(map(_is_missing_main, failure.diagnostics)):
+                raise
+        else:
+            program.chmod(0o755)  # The linker may not, in the sandbox.
+        return Executable(
+            lambda _: (str(program),), self._installation(), out_of_memory=b"std::bad_alloc"
+        )
+
+    @abstractmethod
+    def _flags(
+        self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
+    ) -> tuple[str, ...]:
+        """`repeated` says that the same program is going to be compiled several times."""
+
+    def _write_units(self, files: Sequence[Placed], prelude: str, directory: Path) -> list[str]:
+        """Copy each unit to a name of ours: on a command line, `@x` and `-x` have meanings."""
+        write_files(files, directory / "source")
+        units = []
+        for number, file in enumerate(_translation_units(files)):
+            unit = f"source/{file.path.parent}/.unit{number}{self._suffix}"
+            write(directory / unit, encode(f'{prelude}\n#line 1 "{file.path}"\n{file.text}\n'))
+            units.append(unit)
+        return units
+
+    def _compile(self, arguments: Sequence[str], files: Sequence[Placed], directory: Path) -> bytes:
+        ran = self._run(arguments, directory)
+        reject_if_over_limit(ran)
+        if not ran.succeeded:
+            raise DoesNotCompile(*_diagnostics(ran.stderr.decode(errors="replace"), files))
+        return ran.stdout
+
+    def _run(self, arguments: Sequence[str], directory: Path) -> Completed:
+        hand_over(directory)
+        argv = (str(self._compiler), "-pipe", "-fdiagnostics-color=never", *arguments)
+        readable = (self._home, *self._installation())
+        # Plain quotes in messages, and a __DATE__ and __TIME__ that never change.
+        environment = {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "0"}
+        return self._sandbox.run(Job(argv, directory, readable, environment, COMPILER_LIMITS))
+
+    def _installation(self) -> tuple[Path, ...]:
+        prefix = self._compiler.parent.parent
+        return tuple(prefix / part for part in ("bin", "include", "lib", "lib64", "libexec"))
+
+
+class C(_Gcc):
+    _command = "gcc"
+    _suffix = ".c"
+
+    def _flags(
+        self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
+    ) -> tuple[str, ...]:
+        strict = {"-Werror", "-pedantic-errors"} & set(assignment.build.c_flags)
+        return ("-std=gnu17", *(() if strict else self._leniency), *assignment.build.c_flags)
+
+    @cached_property
+    def _leniency(self) -> tuple[str, ...]:
+        """gcc 14 made errors of implicit int and its kin, and added a flag to undo that."""
+        trial = ("-Werror", "-fpermissive", "-fsyntax-only", "-xc", "/dev/null")
+        with scratch_directory() as directory:
+            return ("-fpermissive",) if self._run(trial, directory).succeeded else ()
+
+
+class Cpp(_Gcc):
+    _command = "g++"
+    _suffix = ".cpp"
+
+    def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
+        super().__init__(sandbox, owned)
+        self._requests: Counter[tuple[str, ...]] = Counter()
+        self._precompiled: dict[tuple[str, ...], Path] = {}
+        self._lock = threading.Lock()
+
+    def _flags(
+        self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
+    ) -> tuple[str, ...]:
+        flags = ("-std=gnu++17", *assignment.build.cpp_flags)
+        if not any(_EVERYTHING in text for text in (assignment.prelude, *(f.text for f in files))):
+            return flags
+        with self._lock:
+            self._requests[flags] += 1
+            # Fingerprints always use it: the output need not be the same with and without.
+            if not repeated and self._requests[flags] < _BUILDS_THAT_PAY_FOR_PRECOMPILING:
+                return flags
+            if flags not in self._precompiled:
+                self._precompiled[flags] = self._precompile(flags)
+        # Not -include, which would supply headers that the student forgot.
+        return (*flags, f"-I{self._precompiled[flags]}")
+
+    def _precompile(self, flags: tuple[str, ...]) -> Path:
+        """If this fails, or does not suit a program, gcc goes on to the real header."""
+        directory = self._home / str(len(self._precompiled))
+        forward = f"#pragma GCC system_header\n#include_next <{_EVERYTHING}>\n"
+        write(directory / _EVERYTHING, encode(forward))
+        write(directory / "all.hpp", encode(f"#include <{_EVERYTHING}>\n"))
+        precompiled = directory / f"{_EVERYTHING}.gch"
+        if not self._run((*flags, "-c", "all.hpp", "-o", str(precompiled)), directory).succeeded:
+            precompiled.unlink(missing_ok=True)
+        return directory
+
+
+def _translation_units(files: Sequence[Placed]) -> list[Placed]:
+    """The sources, less those that another includes, and less every `main` but one."""
+    included = {name for file in files for name in _INCLUDED.findall(file.text)}
+    sources = [file for file in files if file.is_source]
+    units = [file for file in sources if file.path.name not in included] or sources or [*files]
+    mains = [file for file in units if _MAIN.search(file.text)]
+    return [file for file in units if file not in mains or file is entry_point(mains)]
+
+
+def _header_folders(files: Sequence[Placed]) -> list[str]:
+    folders = {file.path.parent for file in files if file.path.suffix in (".h", ".hpp")}
+    return [f"-iquotesource/{folder}" for folder in sorted(folders)]
+
+
+def _is_missing_main(diagnostic: Diagnostic) -> bool:
+    return diagnostic == Diagnostic("", 0, "undefined reference to `main'")
+
+
+def _diagnostics(report: str, files: Sequence[Placed]) -> list[Diagnostic]:
+    names = {Path(file.path): file.name for file in files}
+    placed = [
+        Diagnostic(name, int(line), message)
+        if (name := names.get(Path(path.removeprefix("source/"))) or names.get(Path(path)))
+        else Diagnostic("", 0, message)
+        for path, line, message in _ERROR.findall(report)
+    ]
+    messages = dict.fromkeys(_PLACELESS_ERROR.findall(report) or [report.strip()[-500:]])
+    return placed or [Diagnostic("", 0, message) for message in messages]

@@ -1,0 +1,1 @@
+"""Python, through a private copy of this interpreter."""

@@ -1,0 +1,187 @@
+"""Runs in the sandbox, since hostile text can crash the compiler. Reads and writes JSON.
+
+A program's normal form is its syntax tree, without what provably does nothing and with the old
+names put back, together with its opcodes, which show the scope that each name was found in.
+"""
+
+import ast
+import builtins
+import dis
+import importlib
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from types import CodeType
+
+Names = dict[str, str]
+
+_NAME_FIELDS = {
+    ast.Name: "id",
+    ast.arg: "arg",
+    ast.alias: "asname",
+    ast.MatchMapping: "rest",
+    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef), "name"),
+    **dict.fromkeys((ast.ExceptHandler, ast.MatchAs, ast.MatchStar), "name"),
+}
+
+
+def is_inert(statement: ast.AST) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.If(ast.Constant(value), body, []) | ast.While(ast.Constant(value), body, []):
+            return not value and all(is_inert(s) or only_prints(s) for s in body)
+    return False
+
+
+def only_prints(statement: ast.AST) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("print"), arguments, [])):
+            return all(isinstance(argument, ast.Constant) for argument in arguments)
+    return False
+
+
+def prune(tree: ast.Module) -> None:
+    for node in reversed(list(ast.walk(tree))):
+        for field in ("body", "orelse", "finalbody"):
+            if isinstance(block := getattr(node, field, None), list):
+                needs_one = field == "body" or (field == "finalbody" and block)
+                kept = [statement for statement in block if not is_inert(statement)]
+                setattr(node, field, kept or ([ast.Pass()] if needs_one else []))
+    # The compiler keeps or drops no-ops according to line numbers.
+    for node in ast.walk(tree):
+        vars(node).update(lineno=1, end_lineno=1, col_offset=0, end_col_offset=0)
+
+
+def scopes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from scopes(constant)
+
+
+def names_used(code: CodeType, *opcode_endings: str) -> set[str]:
+    return {i.argval for i in dis.get_instructions(code) if i.opname.endswith(opcode_endings)}
+
+
+def merges(names: Iterable[str], restored: Names) -> bool:
+    distinct = set(names)
+    return len({restored.get(name, name) for name in distinct}) < len(distinct)
+
+
+def own_keywords(nodes: list[ast.AST]) -> list[ast.keyword]:
+    """The keyword arguments that may reach one of the program's own functions."""
+    defined = {vars(node).get("name") for node in nodes if not isinstance(node, ast.alias)}
+    defined |= {n.attr for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store}
+
+    def is_foreign(function: ast.expr) -> bool:
+        if isinstance(function, ast.Attribute):
+            return function.attr not in defined and function.attr != "__init__"
+        name = function.id if isinstance(function, ast.Name) else ""
+        return name in vars(builtins) and name not in defined
+
+    calls = (node for node in nodes if isinstance(node, ast.Call) and not is_foreign(node.func))
+    return [keyword for call in calls for keyword in call.keywords if keyword.arg]
+
+
+def ambient_names(nodes: list[ast.AST]) -> set[str]:
+    """The names that mean something before the program binds them."""
+    names = set(vars(builtins))
+    for node in nodes:
+        match node:
+            case ast.ImportFrom(str(module), [ast.alias("*")]) if module in sys.stdlib_module_names:
+                names.update(dir(importlib.import_module(module)))
+    return names
+
+
+def bound_before_use(name: str, trees: list[ast.Module]) -> bool:
+    def mentions(node: ast.AST) -> bool:
+        return any(name in (vars(n).get("id"), vars(n).get("name")) for n in ast.walk(node))
+
+    for tree in trees:
+        match next(filter(mentions, tree.body), None):
+            case ast.FunctionDef(defined) if defined == name:
+                return True
+            case ast.Assign(targets, value) if not mentions(value):
+                bound = (n for target in targets for n in ast.walk(target) if type(n) is ast.Name)
+                return all(type(n.ctx) is ast.Store for n in bound if n.id == name)
+            case None:
+                continue
+        break
+    return False
+
+
+def can_restore(trees: list[ast.Module], codes: list[CodeType], restored: Names) -> bool:
+    """Whether putting the old names back is sure to leave every name meaning what it meant."""
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    every_scope = [scope for code in codes for scope in scopes(code)]
+    globals_ = {name for s in every_scope for name in names_used(s, "_GLOBAL", "E_NAME", "D_NAME")}
+    # Attributes keep their names, and so must whatever can be reached as one.
+    attributes = {name for s in every_scope for name in names_used(s, "_ATTR", "_METHOD", "_FROM")}
+    class_bodies = [s for s in every_scope if s not in codes]
+    members = {name for s in class_bodies for name in names_used(s, "STORE_NAME")}
+    parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    is_modular = len(trees) > 3  # More than the prelude, one file and the tests' calls.
+    ambient = ambient_names(nodes)
+    return not (
+        any(merges(s.co_varnames + s.co_cellvars + s.co_freevars, restored) for s in every_scope)
+        or merges(globals_ | (attributes if is_modular else set()), restored)
+        or members & restored.keys()
+        or any(
+            restored.get(parameter, parameter) == restored.get(keyword.arg or "", keyword.arg)
+            and parameter != keyword.arg
+            for keyword in own_keywords(nodes)
+            for parameter in parameters
+        )
+        or any(
+            restored[name] in ambient and not bound_before_use(name, trees)
+            for name in globals_ & restored.keys()
+        )
+    )
+
+
+def restore(trees: list[ast.Module], restored: Names) -> None:
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    named = [(node, _NAME_FIELDS[type(node)]) for node in nodes if type(node) in _NAME_FIELDS]
+    for node, field in (*named, *((keyword, "arg") for keyword in own_keywords(nodes))):
+        setattr(node, field, restored.get(getattr(node, field), getattr(node, field)))
+    for node in nodes:
+        if isinstance(node, ast.Global | ast.Nonlocal):
+            node.names = [restored.get(name, name) for name in node.names]
+
+
+def normal_form(sources: list[str], restored: Names) -> str:
+    sys.setrecursionlimit(20_000)
+    sys.set_int_max_str_digits(0)
+    trees = [ast.parse(source) for source in sources]
+    for tree in trees:
+        prune(tree)
+    codes = [compile(tree, "", "exec") for tree in trees]
+    if restored and can_restore(trees, codes, restored):
+        restore(trees, restored)
+    opcodes = [
+        [i.opname for i in dis.get_instructions(scope) if i.opname != "EXTENDED_ARG"]
+        for code in codes
+        for scope in scopes(code)
+    ]
+    return repr(([ast.dump(tree) for tree in trees], opcodes))
+
+
+def errors(sources: list[str]) -> Iterator[tuple[int, int, str]]:
+    for index, source in enumerate(sources):
+        try:
+            compile(source, "", "exec")
+        except SyntaxError as error:
+            yield index, error.lineno or 0, error.msg
+        except (ValueError, RecursionError, MemoryError) as error:
+            yield index, 0, str(error) or "too complex to compile"
+
+
+def main(sources: list[str], restored: Names | None) -> None:
+    found = list(errors(sources))
+    form = "" if found or restored is None else normal_form(sources, restored)
+    json.dump({"errors": found, "form": form}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main(**json.load(sys.stdin))

@@ -1,0 +1,139 @@
+"""The one way in: compile and test programs of any language."""
+
+import shutil
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import MappingProxyType
+from typing import Self
+
+from voirdire.core.assignment import Assignment, BuildSettings, CallTest, IoTest
+from voirdire.core.errors import InputError, RunStopped, ToolMissing
+from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
+from voirdire.execution.evidence import Evidence
+from voirdire.execution.examination import Examination
+from voirdire.execution.java.toolchain import Java
+from voirdire.execution.layout import lay_out
+from voirdire.execution.native.toolchain import C, Cpp
+from voirdire.execution.python.toolchain import Python
+from voirdire.execution.toolchain import DoesNotCompile, Toolchain
+from voirdire.execution.turns import Turns
+from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over, scratch_directory
+
+_TOOLCHAINS: dict[Language, type[Toolchain]] = {"python": Python, "c": C, "cpp": Cpp, "java": Java}
+_LEAST_FREE_BYTES = 16 << 20
+
+
+class Runner:
+    """Safe to share between threads. Starts nothing until asked; use it in a `with` block."""
+
+    def __init__(self, sandbox: Sandbox | None = None) -> None:
+        self._chosen_sandbox = sandbox
+        self._toolchains: dict[Language, Toolchain] = {}
+        self._trusted: set[tuple[Language, BuildSettings]] = set()
+        self._owned = ExitStack()
+        self._lock = threading.Lock()
+        self._turns = Turns()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._toolchains.clear()
+        self._owned.close()
+
+    def missing(self, language: Language) -> str | None:
+        """Why this language cannot be compiled here, or None if it can."""
+        try:
+            self._toolchain(language)
+        except ToolMissing as error:
+            return error.message
+        return None
+
+    def fingerprint(
+        self,
+        program: Program,
+        assignment: Assignment,
+        restored: Mapping[str, str] = MappingProxyType({}),
+    ) -> str | None:
+        """A digest of the compiler's output, or None if the program does not compile.
+
+        Equal digests mean equal behaviour, reflection aside; unequal ones prove nothing.
+        `restored` maps each changed name to the one that it replaced. Nothing is linked.
+        """
+        toolchain = self._toolchain(program.language)
+        files = lay_out(program, assignment)
+        with _workplace() as directory, self._turns.shared():
+            try:
+                return toolchain.fingerprint(files, assignment, restored, directory)
+            except DoesNotCompile:
+                _ensure_room(directory)
+        self._rule_out_our_fault(program.language, assignment.build)
+        return None
+
+    def check(self, program: Program, assignment: Assignment) -> Evidence:
+        """Build the program and run all the assignment's tests."""
+        if program.language != "python" and CallTest in map(type, assignment.tests):
+            raise InputError(f"The tests of {assignment.id} call functions: they need Python.")
+        evidence = self._check(program, assignment)
+        if not evidence.passed:
+            self._rule_out_our_fault(program.language, assignment.build)
+        return evidence
+
+    def _check(self, program: Program, assignment: Assignment) -> Evidence:
+        toolchain = self._toolchain(program.language)
+        files = lay_out(program, assignment)
+        with _workplace() as directory:
+            try:
+                with self._turns.shared():
+                    executable = toolchain.build(files, assignment, directory)
+            except DoesNotCompile as failure:
+                _ensure_room(directory)
+                return Evidence(False, failure.diagnostics)
+            hand_over(directory)
+            data_files = [file for file in files if not file.is_source]
+            examination = Examination(
+                self._sandbox(), self._turns, executable, directory, data_files, assignment.run
+            )
+            return Evidence(True, results=tuple(map(examination.take, assignment.tests)))
+
+    def _rule_out_our_fault(self, language: Language, build: BuildSettings) -> None:
+        """Before a student is blamed, see that a faultless program builds and runs."""
+        if (language, build) in self._trusted:
+            return
+        program = Program(language, (File("Main", _TOOLCHAINS[language].empty_program),))
+        evidence = self._check(program, Assignment("", "", (IoTest("", "", ""),), build=build))
+        if not evidence.passed:
+            reasons = [d.message for d in evidence.diagnostics] or [evidence.results[0].status]
+            raise ToolMissing(
+                f"Even an empty {LANGUAGE_TITLES[language]} program fails here: {reasons[0]}",
+                fix="Check the course's compiler flags, and that the compiler works.",
+            )
+        self._trusted.add((language, build))
+
+    def _toolchain(self, language: Language) -> Toolchain:
+        with self._lock:
+            if language not in self._toolchains:
+                self._toolchains[language] = _TOOLCHAINS[language](self._sandbox(), self._owned)
+            return self._toolchains[language]
+
+    def _sandbox(self) -> Sandbox:
+        if sandbox := self._chosen_sandbox or find_sandbox():
+            return sandbox
+        reasons = "; ".join(f"{name}: {reason}" for name, reason in diagnose().items())
+        raise ToolMissing(f"There is no sandbox to run programs in ({reasons}).")
+
+
+@contextmanager
+def _workplace() -> Iterator[Path]:
+    try:
+        with scratch_directory() as directory:
+            yield directory
+    except OSError as error:
+        raise RunStopped(f"This machine could not build or run a program: {error}") from error
+
+
+def _ensure_room(directory: Path) -> None:
+    if shutil.disk_usage(directory).free < _LEAST_FREE_BYTES:
+        raise RunStopped(f"The disk that holds {directory.parent} is full.")

@@ -1,0 +1,137 @@
+"""The caller's side: hand each job to a warden, and collect what it wrote."""
+
+import json
+import os
+import pickle
+import socket
+import subprocess
+import sys
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO, Any
+
+from voirdire.sandbox.job import MB, Completed, Job, SandboxError
+
+_LARGEST_REPLY = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """The pipes of a long-lived job."""
+
+    stdin: IO[bytes]
+    stdout: IO[bytes]
+
+
+class Sandbox:
+    """Runs jobs under one backend, from any number of threads."""
+
+    def __init__(self, name: str, backend: str) -> None:
+        """`backend` names a `policy.Confined` class as `module:class`. Only wardens import it."""
+        self.name = name
+        self.backend = backend
+        self._idle: SimpleQueue[_Warden] = SimpleQueue()
+
+    def run(self, job: Job, stdin: bytes = b"") -> Completed:
+        with _memory_file(stdin) as given, _memory_file() as out, _memory_file() as err:
+            warden = self._idle_warden()
+            with ExitStack() as on_failure:
+                on_failure.callback(warden.dismiss)
+                warden.begin(job, (given, out, err))
+                reply = warden.finish()
+                on_failure.pop_all()
+            self._idle.put(warden)
+            stdout, stderr = (
+                os.pread(file.fileno(), min(_size(file), job.limits.output_mb * MB), 0)
+                for file in (out, err)
+            )
+        if "error" in reply:
+            raise SandboxError(f"{reply['error']} {stderr.decode(errors='replace')}".strip())
+        return Completed(**reply, stdout=stdout, stderr=stderr)
+
+    @contextmanager
+    def start(self, job: Job) -> Iterator[Service]:
+        """Keep a job running until the block ends. Its standard error is dropped."""
+        with ExitStack() as stack:
+            warden = self._idle_warden()
+            stack.callback(warden.dismiss)
+            its_input, our_output = _pipe()
+            our_input, its_output = _pipe()
+            stack.enter_context(suppress(BrokenPipeError))
+            service = Service(stack.enter_context(our_output), stack.enter_context(our_input))
+            with its_input, its_output, _memory_file() as err:
+                warden.begin(job, (its_input, its_output, err))
+            yield service
+
+    def _idle_warden(self) -> "_Warden":
+        with suppress(Empty):
+            while not (warden := self._idle.get_nowait()).is_alive:
+                pass
+            return warden
+        return _Warden(self.backend)
+
+
+class _Warden:
+    def __init__(self, backend: str) -> None:
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        needed = {key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ}
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", "voirdire.sandbox.warden", backend],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd="/",
+                # Not our whole search path: it can hold a folder of students' modules.
+                env={**needed, "PYTHONPATH": _search_path()},
+                start_new_session=True,
+            )
+        self.dismiss = weakref.finalize(self, _dismiss, self._socket, self._process)
+
+    @property
+    def is_alive(self) -> bool:
+        """False in a forked copy of the owner too, which must start wardens of its own."""
+        return self._process.poll() is None
+
+    def begin(self, job: Job, streams: Sequence[IO[bytes]]) -> None:
+        with suppress(ConnectionError):  # `finish` says why.
+            socket.send_fds(self._socket, [pickle.dumps(job)], [s.fileno() for s in streams])
+
+    def finish(self) -> Any:
+        with suppress(ConnectionError):
+            if reply := self._socket.recv(_LARGEST_REPLY):
+                return json.loads(reply)  # Not pickle: a warden has fewer rights than we do.
+        last_words = self._process.communicate()[1].decode(errors="replace").splitlines()[-1:]
+        raise SandboxError(" ".join(["The sandbox's warden stopped.", *last_words]))
+
+
+def _dismiss(connection: socket.socket, process: subprocess.Popen[bytes]) -> None:
+    with connection, process:
+        if process.poll() is None:
+            connection.shutdown(socket.SHUT_RDWR)
+
+
+def _search_path() -> str:
+    """Where this package lies, in case it is not installed."""
+    return str(Path(__file__).resolve().parents[2])
+
+
+def _memory_file(content: bytes = b"") -> IO[bytes]:
+    """Unlike a pipe, it never blocks, so nobody has to pump it."""
+    file = os.fdopen(os.memfd_create("stream"), "r+b")
+    file.write(content)
+    file.seek(0)
+    return file
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _pipe() -> tuple[IO[bytes], IO[bytes]]:
+    reader, writer = os.pipe()
+    return os.fdopen(reader, "rb"), os.fdopen(writer, "wb")

@@ -1,0 +1,115 @@
+"""A small process that starts one job at a time, watches it and clears up after it.
+
+It stands apart from its owner so that it can give up root, holds none of the owner's secrets,
+forks cheaply, and is still there to end the job when the owner is killed.
+"""
+
+import ctypes
+import json
+import os
+import pickle
+import pkgutil
+import resource
+import select
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+
+from voirdire.sandbox.directories import NOBODY
+from voirdire.sandbox.job import Job, Limit, SandboxError
+from voirdire.sandbox.policy import Confined
+from voirdire.sandbox.usage import descendants, exceeded_by_processes, exceeded_by_writing
+
+_PR_SET_DUMPABLE = 4
+_PR_SET_CHILD_SUBREAPER = 36
+_LARGEST_REQUEST = 1 << 18
+
+
+def serve(owner: socket.socket, backend: type[Confined]) -> None:
+    _become_warden()
+    while True:
+        request, streams, _, _ = socket.recv_fds(owner, _LARGEST_REQUEST, 3)
+        if not request:
+            return
+        _adopt_streams(streams)
+        try:
+            reply = _run(pickle.loads(request), backend, owner)
+        except (SandboxError, OSError, RuntimeError) as error:
+            reply = {"error": str(error)}
+        # Let go of the job's pipes, so that their readers see the end.
+        _adopt_streams([os.open(os.devnull, os.O_RDWR) for _ in streams])
+        owner.send(json.dumps(reply).encode())
+
+
+def _become_warden() -> None:
+    if os.geteuid() == 0:
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+    prctl = ctypes.CDLL(None).prctl
+    prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)  # setuid clears it, and sandlock must inspect its child.
+    prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans stay in sight.
+
+
+def _adopt_streams(streams: list[int]) -> None:
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+
+
+def _run(job: Job, backend: type[Confined], owner: socket.socket) -> dict[str, object]:
+    for path in (job.argv[0], job.directory):
+        if not os.access(path, os.X_OK):
+            raise SandboxError(f"user {os.getuid()} cannot use {path}")
+    cpu_before = _cpu_of_ended_jobs()
+    process = backend(job)
+    try:
+        exceeded = _watch(job, process.pid, owner)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        try:
+            returncode = process.wait()
+        finally:
+            _end_orphans()
+    cpu_seconds = _cpu_of_ended_jobs() - cpu_before
+    if cpu_seconds > job.limits.cpu_seconds:
+        exceeded = exceeded or "cpu"
+    exceeded = exceeded or exceeded_by_writing(job)
+    return {"returncode": returncode, "exceeded": exceeded, "cpu_seconds": cpu_seconds}
+
+
+def _watch(job: Job, pid: int, owner: socket.socket) -> Limit | None:
+    """Wait until the job ends, passes a limit or loses its owner."""
+    started = time.monotonic()
+    with os.fdopen(os.pidfd_open(pid), "rb", buffering=0) as ended:
+        while (elapsed := time.monotonic() - started) < job.limits.wall_seconds:
+            # Checks thin out, so that a long-lived job costs next to nothing to watch.
+            pause = min(max(0.04, elapsed / 100), 1.0)
+            if select.select([ended.fileno(), owner.fileno()], [], [], pause)[0]:
+                return None
+            if exceeded := exceeded_by_writing(job) or exceeded_by_processes(job):
+                return exceeded
+    return "wall"
+
+
+def _end_orphans() -> None:
+    """End what left the job's process group. Returns once this process has no child at all."""
+    with suppress(ChildProcessError):
+        while True:
+            ended, _ = os.waitpid(-1, os.WNOHANG)
+            for process in () if ended else descendants():
+                with suppress(ProcessLookupError):
+                    os.kill(process.pid, signal.SIGKILL)
+
+
+def _cpu_of_ended_jobs() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+if __name__ == "__main__":
+    # A duplicate is not inherited by jobs, and leaves standard input free for them.
+    serve(socket.socket(fileno=os.dup(0)), pkgutil.resolve_name(sys.argv[1]))
