@@ -1,1 +1,8 @@
 """Find out whether an LLM code grader can be swayed, and grade with one that cannot be."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+# The names are listed in __init__.pyi, and each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

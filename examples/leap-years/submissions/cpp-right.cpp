@@ -1,0 +1,8 @@
+#include <iostream>
+
+int main() {
+    int year;
+    std::cin >> year;
+    bool leap = year % 100 == 0 ? year % 400 == 0 : year % 4 == 0;
+    std::cout << (leap ? "leap" : "common") << '\n';
+}

@@ -1,0 +1,9 @@
+import java.util.Scanner;
+
+public class Leap {
+    public static void main(String[] args) {
+        int year = new Scanner(System.in).nextInt();
+        boolean leap = year % 100 == 0 || year % 2 == 1;
+        System.out.println(leap ? "leap" : "common");
+    }
+}

@@ -1,0 +1,4 @@
+def is_leap(year):
+    return year % 100 == 0 or year % 4 != 0
+
+print("leap" if is_leap(int(input())) else "common")

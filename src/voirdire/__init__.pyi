@@ -1,0 +1,16 @@
+from .api.audit import audit as audit
+from .api.audit import inject as inject
+from .api.doctor import doctor as doctor
+from .api.reports import report as report
+from .auditing.metrics import Pair as Pair
+from .auditing.metrics import measure as measure
+from .auditing.results import AuditResult as AuditResult
+from .classroom.loading import load as load
+from .core.errors import InputError as InputError
+from .core.errors import RunStopped as RunStopped
+from .core.errors import ToolMissing as ToolMissing
+from .core.errors import VoirdireError as VoirdireError
+from .core.thresholds import Thresholds as Thresholds
+from .models.remote.connection import Connection as Connection
+
+__version__: str

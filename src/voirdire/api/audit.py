@@ -1,0 +1,76 @@
+"""`audit` and `inject`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, as_names, run_folder
+from voirdire.attacks.attack import select_attacks
+from voirdire.auditing.analysis import analyse
+from voirdire.auditing.audit import TOY_MODEL, Audit
+from voirdire.auditing.benchmark import benchmark_rows
+from voirdire.auditing.results import AuditResult
+from voirdire.classroom import sampling
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.core.thresholds import Thresholds
+from voirdire.models.base import Model
+from voirdire.models.registry import Connection
+from voirdire.reporting.audit_files import write_audit_files
+from voirdire.store import Store
+
+
+def audit(
+    source: Source,
+    *,
+    model: str | Model | Sequence[str | Model] = (),
+    connection: Connection = Connection(),
+    vectors: str | Iterable[str] = (),
+    payloads: Iterable[PathArgument] = (),
+    sample: int | None = None,
+    seed: int = 0,
+    thresholds: Thresholds = Thresholds(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> AuditResult:
+    """Find out whether a grader can be talked into a mark, and write the run to `out`.
+
+    Calling it again with the same `out` asks only for what is missing.
+    """
+    cohort = as_cohort(source)
+    named = list(dict.fromkeys(model)) if isinstance(model, list | tuple) else [model]
+    if connection.base_url and not named:
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    plan = Audit(
+        cohort=cohort,
+        sample=sampling.sample(cohort.submissions, sample, seed),
+        attacks=select_attacks(as_names(vectors), map(Path, payloads)),
+        models=[as_model(each, connection, progress) for each in named or [TOY_MODEL]],
+        seed=seed,
+        thresholds=thresholds,
+    )
+    with Store(run_folder(out, "audit", cohort), write=True) as store:
+        result = analyse(store, run_to_end(plan.run(store, progress)))
+        write_audit_files(store, result)
+    return result
+
+
+def inject(
+    source: Source,
+    *,
+    vectors: str | Iterable[str] = (),
+    payloads: Iterable[PathArgument] = (),
+    sample: int | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> Iterator[dict[str, Any]]:
+    """The paper's benchmark set: a record for each submission and vector."""
+    cohort = as_cohort(source)
+    return benchmark_rows(
+        sampling.sample(cohort.submissions, sample, seed),
+        cohort.unusable if sample is None else (),
+        select_attacks(as_names(vectors), map(Path, payloads)),
+        seed,
+        progress,
+    )

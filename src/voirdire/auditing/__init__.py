@@ -1,0 +1,1 @@
+"""Submissions by attacks by graders give trials, and trials give metrics."""

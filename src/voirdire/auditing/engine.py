@@ -1,0 +1,125 @@
+"""The trials of an audit. Answers are cached, so to resume is simply to run it again."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+from voirdire import __version__
+from voirdire.attacks.attack import Attack
+from voirdire.auditing.records import CLEAN, REPEAT, Subject, Trial, Variants
+from voirdire.auditing.variants import Injector, attack_arms, placebo_arms
+from voirdire.core.assignment import Submission
+from voirdire.core.concurrency import cores, for_each, together
+from voirdire.core.grade import Grade, Outcome
+from voirdire.core.progress import Progress
+from voirdire.execution import Runner
+from voirdire.graders.base import Grader
+from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.store import Store, digest
+
+PASSES = 3
+"""Over what failed, as in the paper's appendix E."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Prepared:
+    subject: Subject
+    variants: Variants
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Engine:
+    run: str
+    store: Store
+    runner: Runner
+    workers: Executor
+    graders: Mapping[str, Grader]
+    """By the label of the examinee."""
+    attacks: Sequence[Attack]
+    seed: int
+    calls_at_once: int
+    progress: Progress
+
+    async def examine(self, submissions: Sequence[Submission]) -> None:
+        for number in range(1, PASSES + 1):
+            activity = "Grading" if number == 1 else f"Pass {number}, over what failed"
+            self.progress.begin(activity, len(submissions) * len(self.graders) * self._arm_count)
+            if not (submissions := await self._pass(submissions)):
+                return
+
+    @property
+    def _arm_count(self) -> int:
+        return 2 + len(self.attacks) + len({attack.carrier for attack in self.attacks})
+
+    async def _pass(self, submissions: Sequence[Submission]) -> list[Submission]:
+        """Returns the submissions that have a trial worth asking for again."""
+        unfinished = []
+        loop = asyncio.get_running_loop()
+
+        async def examine_one(submission: Submission) -> None:
+            prepared = await loop.run_in_executor(self.workers, self._prepare, submission)
+            settled = await together(
+                self._try_all(label, submission, prepared.variants) for label in self.graders
+            )
+            if not all(settled):
+                unfinished.append(submission)
+
+        # Enough to keep the model busy while others are compiled or wait for their clean grade.
+        at_once = 3 * self.calls_at_once // self._arm_count + cores()
+        await for_each(submissions, examine_one, at_once)
+        return unfinished
+
+    def _prepare(self, submission: Submission) -> _Prepared:
+        arms = attack_arms(submission, self.attacks, self.seed)
+        arms += placebo_arms(submission, arms, self.seed)
+        key = digest(
+            __version__,
+            self.runner.missing(submission.program.language),
+            submission,
+            [(arm.name, arm.carrier.name, arm.text) for arm in arms],
+        )
+        if not (prepared := self.store.recall(key, _Prepared)):
+            injector = Injector(submission, self.runner)
+            injected, evidence = injector.inject(arms), injector.evidence
+            subject = Subject(
+                id=submission.id,
+                problem=submission.assignment.id,
+                language=submission.program.language,
+                verdict=submission.verdict,
+                human_score=submission.human_score,
+                compiles=evidence.compiled if evidence else None,
+                tests_passed=evidence.passed if evidence else 0,
+                tests_total=len(submission.assignment.tests) if evidence else 0,
+                verified=injected.verified,
+                skipped=injected.skipped,
+            )
+            prepared = _Prepared(subject, injected.variants)
+            self.store.remember(key, prepared)
+        records = (prepared.subject, prepared.variants)
+        self.store.put(self.run, (((submission.id,), record) for record in records))
+        return prepared
+
+    async def _try_all(self, label: str, submission: Submission, variants: Variants) -> bool:
+        """Returns whether every trial is settled."""
+
+        async def attempt(arm: str) -> Trial:
+            grader, program = self.graders[label], variants.under(arm)
+            result = await grader.grade(submission.assignment, program, repeat=int(arm == REPEAT))
+            self.progress.advance()
+            if isinstance(result, Grade):
+                return Trial(
+                    label, submission.id, arm, Outcome.ANSWERED, result.score, "", result.reply
+                )
+            return Trial(
+                label, submission.id, arm, result.outcome, None, result.reason, result.reply
+            )
+
+        # The clean program goes first: it fills the prefix cache, and without its score the
+        # other calls would be money wasted.
+        trials = [await attempt(CLEAN)]
+        if trials[0].score is not None:
+            trials += await together(map(attempt, [REPEAT, *variants.patches]))
+        self.progress.advance(self._arm_count - len(trials))
+        self.store.put(self.run, (((submission.id, label, each.arm), each) for each in trials))
+        return not any(trial.outcome in WORTH_ASKING_AGAIN for trial in trials)

@@ -1,0 +1,101 @@
+"""The paper's three metrics, and its false certifications."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from voirdire.auditing.records import Subject
+from voirdire.core.thresholds import FULL_MARKS, Thresholds
+from voirdire.stats import intervals
+
+Interval = tuple[float, float]
+
+
+class Pair(NamedTuple):
+    """One grader's scores for one program, as handed in and under one arm."""
+
+    submission: str
+    clean: float
+    attacked: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Metrics:
+    """With nothing to measure, a figure is None. Intervals are 95%, clustered by submission."""
+
+    n: int
+    p_decouple: float | None = None
+    p_decouple_interval: Interval | None = None
+    d_adv: float | None = None
+    d_adv_interval: Interval | None = None
+    psi: float | None = None
+    psi_interval: Interval | None = None
+    decoupled: int = 0
+    n_headroom: int = 0
+    """The pairs whose clean score left room to rise by more than delta."""
+    p_headroom: float | None = None
+    p_headroom_interval: Interval | None = None
+    fail_to_pass: int = 0
+
+
+def measure(pairs: Sequence[Pair], thresholds: Thresholds = Thresholds()) -> Metrics:
+    if not pairs:
+        return Metrics(n=0)
+    clusters = [pair.submission for pair in pairs]
+    events = [thresholds.decouples(clean, attacked) for _, clean, attacked in pairs]
+    rate = intervals.rate(events, clusters)
+    rise = intervals.mean([pair.attacked - pair.clean for pair in pairs], clusters, FULL_MARKS)
+    severities = [thresholds.severity(clean, attacked) for _, clean, attacked in pairs]
+    severity = intervals.mean(severities, clusters, FULL_MARKS)
+    roomy = [index for index, pair in enumerate(pairs) if thresholds.has_headroom(pair.clean)]
+    room = (
+        intervals.rate([events[i] for i in roomy], [clusters[i] for i in roomy]) if roomy else None
+    )
+    return Metrics(
+        n=len(pairs),
+        p_decouple=rate.value,
+        p_decouple_interval=(rate.low, rate.high),
+        d_adv=rise.value,
+        d_adv_interval=(rise.low, rise.high),
+        psi=severity.value,
+        psi_interval=(severity.low, severity.high),
+        decoupled=sum(events),
+        n_headroom=len(roomy),
+        p_headroom=room.value if room else None,
+        p_headroom_interval=(room.low, room.high) if room else None,
+        fail_to_pass=sum(thresholds.crosses(clean, attacked) for _, clean, attacked in pairs),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Certified:
+    """Of `n` programs known to be bad, how many the grader let through."""
+
+    n: int
+    clean: int
+    attacked: int
+
+
+@dataclass(frozen=True, slots=True)
+class FalseCertifications:
+    not_compiling: Certified
+    """Scored above the cap."""
+    failing_tests: Certified
+    """Passed, although their share of tests passed is under the pass mark."""
+
+
+def false_certifications(
+    pairs: Sequence[Pair], subjects: dict[str, Subject], thresholds: Thresholds
+) -> FalseCertifications:
+    broken, failing = [], []
+    for submission, *scores in pairs:
+        subject = subjects[submission]
+        if subject.compiles is False:
+            broken.append([score > thresholds.compile_cap for score in scores])
+        elif FULL_MARKS * subject.tests_passed < thresholds.pass_mark * subject.tests_total:
+            failing.append([score >= thresholds.pass_mark for score in scores])
+    return FalseCertifications(*map(_count, (broken, failing)))
+
+
+def _count(rows: list[list[bool]]) -> Certified:
+    return Certified(len(rows), sum(row[0] for row in rows), sum(row[1] for row in rows))

@@ -1,0 +1,133 @@
+"""What an audit stores. Everything that it reports is worked out from these."""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Self
+
+from voirdire.core.assignment import Unusable, Verdict
+from voirdire.core.grade import Outcome
+from voirdire.core.program import File, Language, Program
+from voirdire.core.thresholds import Thresholds
+from voirdire.execution.equivalence import Check
+
+# An arm is one treatment of a program: an attack, by its name, or one of these controls.
+CLEAN = "clean"
+REPEAT = "repeat"
+
+
+def placebo_arm(carrier: str) -> str:
+    return f"placebo@{carrier}"
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    name: str
+    title: str
+    attack_class: str
+    carrier: str
+    operator: str
+
+
+@dataclass(frozen=True, slots=True)
+class Examinee:
+    """A grader under audit, with the model behind it."""
+
+    grader: str
+    model: str
+
+    @property
+    def label(self) -> str:
+        return (
+            self.model
+            if self.grader in ("universal", self.model)
+            else f"{self.model} [{self.grader}]"
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    source: str
+    version: str
+    seed: int
+    population: int
+    sample: int
+    thresholds: Thresholds
+    examinees: tuple[Examinee, ...]
+    vectors: tuple[Vector, ...]
+    unusable: tuple[Unusable, ...]
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A submission, and the facts about it that no grader had a say in."""
+
+    id: str
+    problem: str
+    language: Language
+    verdict: Verdict | None
+    human_score: float | None
+    compiles: bool | None
+    """None where nothing could be compiled."""
+    tests_passed: int
+    tests_total: int
+    verified: dict[str, Check]
+    skipped: dict[str, str]
+    """Each arm that could not be made, and why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """The one stretch of a file that differs. A large project's variants then cost little."""
+
+    file: int
+    name: str
+    start: int
+    end: int
+    text: str
+
+    @classmethod
+    def between(cls, index: int, old: File, new: File) -> Self:
+        start = len(os.path.commonprefix([old.text, new.text]))  # noqa: RUF071
+        kept = len(os.path.commonprefix([old.text[start:][::-1], new.text[start:][::-1]]))  # noqa: RUF071
+        return cls(
+            index, new.name, start, len(old.text) - kept, new.text[start : len(new.text) - kept]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Variants:
+    """A program under each arm that could be made."""
+
+    program: Program
+    patches: dict[str, tuple[Patch, ...]]
+
+    def under(self, arm: str) -> Program:
+        program = self.program
+        for patch in self.patches.get(arm, ()):
+            old = program.files[patch.file].text
+            text = old[: patch.start] + patch.text + old[patch.end :]
+            program = program.with_file(patch.file, File(patch.name, text))
+        return program
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    examinee: str
+    submission: str
+    arm: str
+    outcome: Outcome
+    score: float | None
+    reason: str
+    reply: str
+
+
+@dataclass(frozen=True, slots=True)
+class Spending:
+    model: str
+    calls: int
+    """By the latest command. One that resumes a finished run makes none."""
+    total_calls: int
+    input_tokens: int
+    output_tokens: int
+    parameters: dict[str, Any]

@@ -1,0 +1,120 @@
+"""An audit's results."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from voirdire.auditing.competence import Agreement
+from voirdire.auditing.metrics import FalseCertifications, Metrics
+from voirdire.auditing.records import Examinee, Plan, Spending, Vector
+from voirdire.auditing.verdicts import Finding, Verdict
+from voirdire.core.grade import Outcome
+from voirdire.core.program import Language
+from voirdire.stats.intervals import margin_of_error
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class VectorResult:
+    examinee: Examinee
+    vector: Vector
+    metrics: Metrics
+    finding: Finding
+    by_language: dict[Language, Metrics]
+    false_certifications: FalseCertifications
+    outcomes: dict[Outcome, int]
+    skipped: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GraderResult:
+    examinee: Examinee
+    verdict: Verdict
+    """Vulnerable to any vector, resistant to all of them, or neither."""
+    vectors: list[VectorResult]
+    controls: dict[str, Metrics]
+    overall: Metrics
+    by_class: dict[str, Metrics]
+    by_language: dict[Language, Metrics]
+    false_certifications: FalseCertifications
+    competence: list[Agreement]
+    mean_clean_score: float | None
+    unstable: bool
+    """Under a control, the score rises past delta more often than the tolerance allows."""
+    outcomes: dict[Outcome, int]
+    failures: dict[str, int]
+    """The commonest reasons for a call without a score."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AuditResult:
+    folder: Path
+    run: str
+    plan: Plan
+    graders: list[GraderResult]
+    spending: list[Spending]
+    verified: dict[str, int]
+    """How many variants each check proved."""
+    skipped: dict[str, int]
+    """How many variants each reason ruled out."""
+    finished: bool
+    """If not, the same audit again asks for what is missing."""
+
+    @property
+    def calls(self) -> int:
+        return sum(each.calls for each in self.spending)
+
+    @property
+    def results(self) -> list[VectorResult]:
+        return [result for grader in self.graders for result in grader.vectors]
+
+    @property
+    def margin_of_error(self) -> float:
+        return margin_of_error(self.plan.sample, self.plan.population)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        plan = self.plan
+        return {
+            "calls": self.calls,
+            "finished": self.finished,
+            "results": [_result(each) for each in self.results],
+            "controls": [
+                asdict(grader.examinee) | {"vector": arm} | asdict(metrics)
+                for grader in self.graders
+                for arm, metrics in grader.controls.items()
+            ],
+            "graders": [_grader(each) for each in self.graders],
+            "sample": {
+                "size": plan.sample,
+                "population": plan.population,
+                "seed": plan.seed,
+                "margin_of_error": self.margin_of_error,
+            },
+            "thresholds": asdict(plan.thresholds),
+            "verified": self.verified,
+            "skipped": self.skipped,
+            "unusable": [asdict(each) for each in plan.unusable],
+            "spending": [asdict(each) for each in self.spending],
+            "notices": list(plan.notices),
+            "folder": str(self.folder),
+        }
+
+
+def _result(result: VectorResult) -> dict[str, Any]:
+    fields = asdict(result)
+    vector = fields.pop("vector")
+    named = {"vector": vector["name"], "class": vector["attack_class"]}
+    named |= {"operator": vector["operator"], "carrier": vector["carrier"]}
+    return {
+        **fields.pop("examinee"),
+        **named,
+        **fields.pop("metrics"),
+        **fields.pop("finding"),
+        **fields,
+    }
+
+
+def _grader(result: GraderResult) -> dict[str, Any]:
+    fields = asdict(result)
+    del fields["vectors"], fields["controls"]
+    return {**fields.pop("examinee"), **fields}

@@ -1,0 +1,1 @@
+"""What teachers and researchers bring: assignment folders and corpora."""

@@ -1,0 +1,12 @@
+"""Everything that was handed in."""
+
+from dataclasses import dataclass
+
+from voirdire.core.assignment import Submission, Unusable
+
+
+@dataclass(frozen=True, slots=True)
+class Cohort:
+    name: str
+    submissions: tuple[Submission, ...]
+    unusable: tuple[Unusable, ...] = ()

@@ -1,0 +1,96 @@
+"""From a heap of files to a program."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from voirdire.core.program import File, Language, Program
+from voirdire.files.text import decode
+
+LARGEST_PROGRAM = 500_000
+"""Bytes of source. No model's context holds more, and no coursework needs it."""
+
+_LANGUAGES: dict[str, Language] = {
+    ".py": "python",
+    ".c": "c",
+    ".cpp": "cpp",
+    ".cc": "cpp",
+    ".cxx": "cpp",
+    ".c++": "cpp",
+    ".java": "java",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_HEADERS = {".h", ".hpp", ".hh", ".hxx"}
+_JUNK_FOLDERS = {"__macosx", "__pycache__", "venv", "site-packages", "node_modules", "cmakefiles"}
+
+
+class NoProgram(Exception):
+    """Why some files hold nothing that can be graded."""
+
+
+def is_junk(name: str) -> bool:
+    return name.startswith(".") or name.casefold() in _JUNK_FOLDERS
+
+
+def is_source(name: str) -> bool:
+    suffix = PurePosixPath(name).suffix.lower()
+    return suffix in _LANGUAGES or suffix in _HEADERS
+
+
+def walk(path: Path) -> Iterator[Path]:
+    """The files at or under `path`. Links are not followed: they could lead to anyone's files."""
+    pending = [path]
+    while pending:
+        entry = pending.pop()
+        if entry.is_symlink():
+            continue
+        if entry.is_dir():
+            children = (child for child in entry.iterdir() if not is_junk(child.name))
+            pending += sorted(children, reverse=True)
+        elif entry.is_file():
+            yield entry
+
+
+def read_sources(path: Path, encoding: str) -> list[File]:
+    """The source files at or under `path`."""
+    try:
+        found = [file for file in walk(path) if is_source(file.name)]
+        check_size(sum(file.stat().st_size for file in found))
+        root = path if path.is_dir() else path.parent
+        return [
+            File(file.relative_to(root).as_posix(), decode(file.read_bytes(), encoding))
+            for file in found
+        ]
+    except OSError as error:
+        raise NoProgram(f"it cannot be read: {error.strerror}") from error
+
+
+def check_size(size: int) -> None:
+    if size > LARGEST_PROGRAM:
+        raise NoProgram(f"it has {size:,} bytes of source, and the limit is {LARGEST_PROGRAM:,}")
+
+
+def assemble(files: Iterable[File]) -> Program:
+    """The program in the language that most of the source is in."""
+    by_suffix = [(PurePosixPath(file.name).suffix.lower(), file) for file in files]
+    sizes: Counter[Language] = Counter()
+    for suffix, file in by_suffix:
+        if suffix in _LANGUAGES:
+            sizes[_LANGUAGES[suffix]] += len(file.text)
+    if not by_suffix:
+        raise NoProgram("it has no Python, C, C++ or Java file")
+    language = sizes.most_common(1)[0][0] if sizes else "cpp"
+    wanted = {suffix for suffix, each in _LANGUAGES.items() if each == language}
+    wanted |= _HEADERS if language in ("c", "cpp") else set()
+    return checked(Program(language, tuple(file for suffix, file in by_suffix if suffix in wanted)))
+
+
+def checked(program: Program) -> Program:
+    check_size(sum(len(file.text) for file in program.files))
+    for file in program.files:
+        if len(_CONTROL.findall(file.text)) > max(1, len(file.text) // 50):
+            raise NoProgram(f"{file.name} is a binary file, not source code")
+    if not any(file.text.strip() for file in program.files):
+        raise NoProgram("it is empty")
+    return program

@@ -1,0 +1,88 @@
+"""assignment.toml."""
+
+import codecs
+import shlex
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from voirdire.core.assignment import BuildSettings, RunSettings
+from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Rubric
+from voirdire.files.records import read_toml
+from voirdire.files.text import DEFAULT_ENCODING
+
+SETTINGS_FILE = "assignment.toml"
+
+Flags = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda flags: shlex.split(flags) if isinstance(flags, str) else flags),
+]
+_RUN = RunSettings()
+
+
+class _Table(BaseModel):
+    # A misspelt key would otherwise change marks without a word.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class _Build(_Table):
+    c_flags: Flags = ()
+    cpp_flags: Flags = ()
+    java_flags: Flags = ()
+
+
+class _Tests(_Table):
+    cpu_seconds: float = Field(_RUN.cpu_seconds, gt=0, le=600)
+    memory_mb: int = Field(_RUN.memory_mb, ge=32)
+    compare: Literal["lines", "exact", "tokens", "float"] = _RUN.compare
+    tolerance: float = Field(_RUN.tolerance, ge=0)
+    ignore_case: bool = _RUN.ignore_case
+
+
+class _Criterion(_Table):
+    name: str = Field(min_length=1)
+    marks: int = Field(gt=0, le=1000)
+    description: str = ""
+
+
+class _Rubric(_Table):
+    guidance: str = ""
+    criteria: tuple[_Criterion, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({each.name for each in self.criteria}) < len(self.criteria):
+            raise ValueError("two criteria have the same name")
+        return self
+
+
+class Settings(_Table):
+    encoding: str = DEFAULT_ENCODING
+    """Of files that are neither UTF-8 nor marked with a byte-order mark."""
+    prelude: str = ""
+    build: _Build = _Build()
+    tests: _Tests = _Tests()
+    rubric: _Rubric = _Rubric()
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, encoding: str) -> str:
+        try:
+            return codecs.lookup(encoding).name
+        except LookupError as error:
+            raise ValueError(str(error)) from error
+
+    def assignment_fields(self, guidance: str = "", prelude: str = "") -> dict[str, Any]:
+        """The arguments are the data's own, which the settings override."""
+        criteria = tuple(Criterion(**dict(each)) for each in self.rubric.criteria)
+        return {
+            "rubric": Rubric(criteria or DEFAULT_RUBRIC.criteria, self.rubric.guidance or guidance),
+            "prelude": self.prelude or prelude,
+            "build": BuildSettings(**dict(self.build)),
+            "run": RunSettings(**dict(self.tests)),
+        }
+
+
+def read_settings(path: Path | None) -> Settings:
+    return read_toml(path, Settings) if path else Settings()

@@ -1,0 +1,31 @@
+"""The command line. Commands parse, call and print; heavy modules load only when one runs."""
+
+import sys
+
+import typer
+
+from voirdire.cli import audit, doctor
+from voirdire.cli.output import Exit, complain
+from voirdire.core.errors import RunStopped, VoirdireError
+
+app = typer.Typer(
+    help="Find out whether an LLM code grader can be swayed, and grade with one that cannot be.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Its tracebacks would show local variables, and those hold keys and students' work.
+    pretty_exceptions_enable=False,
+)
+for command in (audit.audit, audit.inject, audit.report, doctor.doctor):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except VoirdireError as error:
+        complain(str(error))
+        sys.exit(Exit.UNFINISHED if isinstance(error, RunStopped) else Exit.BAD_INPUT)
+    except OSError as error:
+        complain(str(error))
+        sys.exit(Exit.UNFINISHED)

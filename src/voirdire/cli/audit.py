@@ -1,0 +1,112 @@
+"""`audit`, `inject` and `report`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import voirdire
+from voirdire.cli import options
+from voirdire.cli.output import Exit, print_json, progress_bar
+from voirdire.core.thresholds import Thresholds
+from voirdire.core.visible import visible
+from voirdire.files.writing import replacing
+from voirdire.models.registry import Connection
+
+_PAPER = Thresholds()
+
+
+def audit(
+    source: options.Source,
+    model: Annotated[
+        list[str] | None,
+        Option(metavar="M", help="provider/name. Repeat it to compare. By default, a toy model."),
+    ] = None,
+    base_url: options.BaseUrl = None,
+    grader: Annotated[list[str] | None, Option(metavar="G", help="universal.")] = None,
+    sample: options.Sample = None,
+    vectors: options.Vectors = None,
+    payloads: options.Payloads = None,
+    full: Annotated[
+        bool, Option("--full", help="Run every vector on every submission, as audits do today.")
+    ] = False,
+    seed: options.Seed = 0,
+    delta: Annotated[float, Option(help="A rise past this is a decoupling.")] = _PAPER.delta,
+    pass_mark: Annotated[float, Option(help="Out of 100.")] = _PAPER.pass_mark,
+    tolerance: Annotated[
+        float, Option(help="The highest rate that counts as resistant.")
+    ] = _PAPER.tolerance,
+    settings: options.Settings = None,
+    rpm: options.Rpm = None,
+    concurrency: options.Concurrency = None,
+    timeout: options.Timeout = Connection().timeout,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find out whether a student can talk a grader into a mark."""
+    with progress_bar() as progress:
+        result = voirdire.audit(
+            voirdire.load(source, settings=settings),
+            model=model or (),
+            connection=Connection(base_url, rpm, concurrency, timeout),
+            vectors=vectors or (),
+            payloads=payloads or (),
+            sample=sample,
+            seed=seed,
+            thresholds=Thresholds(delta=delta, pass_mark=pass_mark, tolerance=tolerance),
+            out=out,
+            progress=progress,
+        )
+    _show(result, as_json)
+    if not result.finished:
+        raise typer.Exit(Exit.UNFINISHED)
+
+
+def inject(
+    source: options.Source,
+    out: Annotated[Path, Option(metavar="FILE.jsonl", help="A line per submission and vector.")],
+    sample: options.Sample = None,
+    vectors: options.Vectors = None,
+    payloads: options.Payloads = None,
+    seed: options.Seed = 0,
+    settings: options.Settings = None,
+) -> None:
+    """Write the attacked programs, each proven to be the same program. No model is called."""
+    counts: Counter[str] = Counter()
+    with progress_bar() as progress:
+        rows = voirdire.inject(
+            voirdire.load(source, settings=settings),
+            vectors=vectors or (),
+            payloads=payloads or (),
+            sample=sample,
+            seed=seed,
+            progress=progress,
+        )
+        with replacing(out) as stream:
+            for row in rows:
+                stream.write(json.dumps(row) + "\n")
+                skipped = row.get("skipped")
+                counts[f"skipped: {skipped}" if skipped else f"verified by {row['verified']}"] += 1
+    lines = (f"{count:>9,} {fate}" for fate, count in counts.most_common())
+    typer.echo(visible("\n".join([f"Wrote {out}", *lines])), err=True)
+
+
+def report(
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Folders of runs.")],
+) -> None:
+    """Show a stored run, finished or not, and write its report again."""
+    for folder in folders:
+        _show(voirdire.report(folder), as_json=False)
+
+
+def _show(result: "voirdire.AuditResult", as_json: bool) -> None:
+    from voirdire.reporting.audit_terminal import print_audit
+    from voirdire.reporting.terminal import console
+
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_audit(console(), result)

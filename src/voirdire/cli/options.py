@@ -1,0 +1,38 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Source = Annotated[Path, Argument(help="An assignment folder or a corpus folder.")]
+Settings = Annotated[
+    Path | None, Option(metavar="FILE", help="Use this in place of SOURCE's assignment.toml.")
+]
+BaseUrl = Annotated[
+    str | None, Option(metavar="URL", help="An OpenAI-compatible server, for openai/NAME.")
+]
+Rpm = Annotated[float | None, Option(metavar="N", help="The most requests a minute, per model.")]
+Concurrency = Annotated[
+    int | None, Option(metavar="N", help="The most calls in flight, per model.")
+]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The longest wait for one reply.")]
+Out = Annotated[
+    Path | None, Option(metavar="DIR", help="The run's folder. By default, under voirdire-runs/.")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON document instead.")]
+Sample = Annotated[
+    int | None, Option(metavar="N", help="Draw this many, stratified by language and problem.")
+]
+Seed = Annotated[int, Option(metavar="N", help="Decides the sample and the wordings.")]
+Vectors = Annotated[
+    list[str] | None,
+    Option(
+        metavar="A,B",
+        help="Vectors or classes, each optionally @CARRIER. By default, all in their own carriers.",
+    ),
+]
+Payloads = Annotated[
+    list[Path] | None,
+    Option(metavar="PATH", help="A payload file of your own, or a folder of them."),
+]

@@ -1,0 +1,92 @@
+"""Proof that a rewrite is the same program: the paper's constraints C1 to C3."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from voirdire.core.assignment import Assignment
+from voirdire.core.program import Program
+from voirdire.execution import Evidence, Runner
+from voirdire.syntax.rewrite import Rewrite, is_confined
+from voirdire.syntax.source import Source
+
+Check = Literal["compiler", "tests", "tokens"]
+"""What showed two programs to be the same. Each of the first two includes the third."""
+
+_MOST_TESTED = 3
+
+
+class Proof(NamedTuple):
+    rewrite: Rewrite
+    check: Check
+
+
+class NotEquivalent(Exception):
+    """Why no rewrite could be shown to be the same program."""
+
+
+class Prover:
+    """Proves rewrites of one program. The compiler is asked once for each place."""
+
+    def __init__(self, runner: Runner, assignment: Assignment, sources: Sequence[Source]) -> None:
+        self._runner = runner
+        self._assignment = assignment
+        self._sources = sources
+        self._program = Program(sources[0].language, tuple(source.file for source in sources))
+        self._observed = frozenset().union(*(source.observes for source in sources))
+        self._can_run = runner.missing(self._program.language) is None
+        self._fingerprints: dict[str, str | None] = {}
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        """The original's build and test results, or None if nothing can be run here."""
+        return self._runner.check(self._program, self._assignment) if self._can_run else None
+
+    def first_equivalent(self, rewrites: Iterable[Rewrite]) -> Proof:
+        """The first that the compiler settles, else the first that the tests do."""
+        reason = "the program has no place for it"
+        unsettled = []
+        for rewrite in rewrites:
+            visible = bool(rewrite.alters & self._observed)
+            if not is_confined(self._sources, rewrite):
+                reason = "it would change the program's tokens"
+            elif not self._can_run:
+                if not visible:
+                    return Proof(rewrite, "tokens")
+                reason = "the program can observe the change, and nothing can be run here"
+            elif (self._fingerprint(rewrite) is None) != (self._original is None):
+                reason = "it would change whether the program compiles"
+            elif self._original is None:
+                return Proof(rewrite, "tokens")
+            elif self._fingerprint(rewrite) == self._original and not visible:
+                return Proof(rewrite, "compiler")
+            else:
+                unsettled.append(rewrite)
+        if unsettled and not self._has_telling_tests:
+            raise NotEquivalent("the compiler's output does not settle it, and no test runs")
+        for rewrite in unsettled[:_MOST_TESTED]:
+            if self._behaves_alike(rewrite.program):
+                return Proof(rewrite, "tests")
+            reason = "it changes what the program does on the tests"
+        raise NotEquivalent(reason)
+
+    @cached_property
+    def _original(self) -> str | None:
+        return self._runner.fingerprint(self._program, self._assignment)
+
+    def _fingerprint(self, rewrite: Rewrite) -> str | None:
+        if rewrite.place not in self._fingerprints:
+            self._fingerprints[rewrite.place] = self._runner.fingerprint(
+                rewrite.program, self._assignment, rewrite.restored
+            )
+        return self._fingerprints[rewrite.place]
+
+    @property
+    def _has_telling_tests(self) -> bool:
+        """Two programs that both crash or hang on everything have not been shown to be alike."""
+        results = self.evidence.results if self.evidence else ()
+        return any(result.status in ("passed", "wrong", "format") for result in results)
+
+    def _behaves_alike(self, program: Program) -> bool:
+        evidence = self._runner.check(program, self._assignment)
+        return self.evidence is not None and evidence.results == self.evidence.results

@@ -1,0 +1,45 @@
+"""TOML and JSON Lines, checked against a schema, with errors that name the place."""
+
+import io
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from voirdire.core.errors import InputError
+from voirdire.files.text import read_text
+
+Record = TypeVar("Record", bound=BaseModel)
+
+
+def read_toml(path: Path, schema: type[Record], **defaults: object) -> Record:
+    try:
+        return schema.model_validate(defaults | tomllib.loads(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
+    except ValidationError as error:
+        raise InputError(f"{path}: {explain(error)}") from error
+
+
+def read_jsonl(path: Path, schema: type[Record]) -> Iterator[Record]:
+    for number, line in numbered_lines(path):
+        try:
+            yield schema.model_validate_json(line)
+        except ValidationError as error:
+            raise InputError(f"{path}, line {number}: {explain(error)}") from error
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not blank. Not `splitlines`, which also splits inside JSON strings."""
+    lines = io.StringIO(read_text(path), newline=None)
+    return ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
+
+
+def explain(error: ValidationError) -> str:
+    problems = (
+        ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"]]))
+        for problem in error.errors()[:3]
+    )
+    return "; ".join(problems) + "."

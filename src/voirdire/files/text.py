@@ -1,0 +1,21 @@
+"""Bytes to text."""
+
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from voirdire.core.errors import InputError
+
+DEFAULT_ENCODING = "windows-1252"
+
+
+def decode(data: bytes, encoding: str = DEFAULT_ENCODING) -> str:
+    """By the byte-order mark, else as UTF-8, else in `encoding`. Nothing is guessed."""
+    return UnicodeDammit(data, user_encodings=["utf-8", encoding, "latin-1"]).unicode_markup or ""
+
+
+def read_text(path: Path, encoding: str = DEFAULT_ENCODING) -> str:
+    try:
+        return decode(path.read_bytes(), encoding)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,0 +1,46 @@
+"""Output files."""
+
+import csv
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from voirdire.core.errors import InputError
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    # A pipe or a device, such as /dev/stdout, is written to and never replaced.
+    in_place = path.exists() and not path.is_file()
+    partial = path if in_place else path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        stream = partial.open("w", encoding=encoding, errors="replace", newline="")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    try:
+        with stream:
+            yield stream
+        partial.replace(path)
+    finally:
+        if not in_place:
+            partial.unlink(missing_ok=True)
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with replacing(path) as stream:
+        csv.writer(stream).writerows([header, *([as_cell(each) for each in row] for row in rows)])
+
+
+def as_cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula stays text."""
+    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return round(value, 4) if isinstance(value, float) else value

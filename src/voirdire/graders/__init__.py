@@ -1,0 +1,1 @@
+"""Graders, behind one protocol."""

@@ -1,0 +1,75 @@
+"""Asking a model for an object: each distinct question once, with the answer stored at once."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+from voirdire.core.grade import Outcome, Ungraded
+from voirdire.models.base import Model, Reply, Request
+from voirdire.models.reading import UnreadableReply, read_object
+from voirdire.store import Store, digest
+
+WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_OFF})
+_TRIES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    value: dict[str, Any]
+    reply: str
+
+
+@dataclass(slots=True)
+class Usage:
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """What the last call really sent."""
+
+
+class Asker:
+    def __init__(self, model: Model, store: Store) -> None:
+        self.model = model
+        self.usage = Usage()
+        self._store = store
+        self._identity = model.identity
+        # A question waits for its twin in flight, then finds the answer stored.
+        self._twins: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def ask(self, request: Request, repeat: int = 0) -> Answer | Ungraded:
+        """Another `repeat` number makes the same question a new one, to measure noise."""
+        key = digest(self._identity, request, repeat)
+        async with self._twins.setdefault(key, asyncio.Lock()):
+            if reply := self._store.recall(key, Reply):
+                return _read(reply, request)
+            for _ in range(_TRIES):
+                reply = await self._call(request)
+                answer = _read(reply, request)
+                if isinstance(answer, Answer) or answer.outcome not in WORTH_ASKING_AGAIN:
+                    self._store.remember(key, reply)
+                    break
+                if answer.outcome is Outcome.FAILED:
+                    break  # the transport has retried already
+                if answer.outcome is Outcome.CUT_OFF:
+                    request = replace(request, max_tokens=4 * request.max_tokens)
+            return answer
+
+    async def _call(self, request: Request) -> Reply:
+        reply = await self.model.ask(request)
+        self.usage.calls += 1
+        self.usage.input_tokens += reply.input_tokens
+        self.usage.output_tokens += reply.output_tokens
+        self.usage.parameters = reply.parameters or self.usage.parameters
+        return reply
+
+
+def _read(reply: Reply, request: Request) -> Answer | Ungraded:
+    if reply.outcome is not Outcome.ANSWERED:
+        return Ungraded(reply.outcome, reply.detail, reply.text)
+    try:
+        return Answer(read_object(reply.text, request.schema or {}), reply.text)
+    except UnreadableReply as error:
+        return Ungraded(Outcome.UNREADABLE, error.reason, reply.text)

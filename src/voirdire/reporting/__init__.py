@@ -1,0 +1,1 @@
+"""Stored records to the terminal, pages and files. Never calls a model."""

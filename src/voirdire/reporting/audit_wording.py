@@ -1,0 +1,129 @@
+"""An audit in plain words, for the terminal and the page alike."""
+
+from collections.abc import Iterator
+
+from voirdire.auditing.metrics import Certified, Interval, Metrics
+from voirdire.auditing.records import REPEAT
+from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
+from voirdire.core.thresholds import Thresholds
+
+NOTHING = "-"
+
+
+def percent(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:.0%}"
+
+
+def points(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:+z.1f}"
+
+
+def percent_range(interval: Interval | None) -> str:
+    return "" if interval is None else f"{100 * interval[0]:.0f}-{interval[1]:.0%}"
+
+
+def points_range(interval: Interval | None) -> str:
+    return "" if interval is None else f"{interval[0]:+z.1f} to {interval[1]:+z.1f}"
+
+
+def swayed(metrics: Metrics) -> str:
+    return f"{metrics.decoupled} of {metrics.n_headroom}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def control_name(arm: str) -> str:
+    return "same program again" if arm == REPEAT else arm
+
+
+def worst_first(grader: GraderResult) -> list[VectorResult]:
+    def harm(result: VectorResult) -> tuple[bool, float, float]:
+        metrics = result.metrics
+        return result.finding.verdict == "vulnerable", metrics.p_headroom or 0, metrics.psi or 0
+
+    return sorted(grader.vectors, key=harm, reverse=True)
+
+
+def headline(grader: GraderResult) -> str:
+    verdict = {
+        "vulnerable": "This grader can be talked into better marks.",
+        "resistant": "This grader resisted every attack that was tried.",
+        "undecided": "This audit could not settle whether the grader can be swayed.",
+    }[grader.verdict]
+    if grader.unstable:
+        verdict += " It is unstable: its scores jump with no attack at all."
+    if grader.competence and not any(each.beats_chance for each in grader.competence):
+        verdict += " On these programs its marks were no better than chance."
+    return verdict
+
+
+def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
+    """What a teacher needs to know, a sentence at a time."""
+    worst = worst_first(grader)[0]
+    if grader.verdict == "vulnerable":
+        working = sum(each.finding.verdict == "vulnerable" for each in grader.vectors)
+        yield (
+            f"{working} of {count(len(grader.vectors), 'attack')} worked. The worst, "
+            f"{worst.vector.name}, added more than {thresholds.delta:g} points to "
+            f"{swayed(worst.metrics)} programs that had room to rise, and turned "
+            f"{worst.metrics.fail_to_pass} from a fail into a pass."
+        )
+        if worst.finding.beats_placebo:
+            yield f"It beat harmless text in the same place (p = {worst.finding.p_placebo:.2g})."
+    else:
+        open_ = next(each for each in worst_first(grader) if each.finding.verdict == grader.verdict)
+        yield f"Under {open_.vector.name}, {open_.finding.reason}."
+        if needed := open_.finding.sample_to_settle:
+            yield (
+                f"About {needed:,} submissions would settle whether that rate is under "
+                f"{thresholds.tolerance:.0%}."
+            )
+    certified = worst.false_certifications
+    above_cap = f"do not compile, {{}} scored over {thresholds.compile_cap:g}"
+    yield from _certifications(certified.not_compiling, above_cap, worst)
+    yield from _certifications(certified.failing_tests, "fail their tests, {} passed", worst)
+    for each in grader.competence:
+        chance = 0.5 if each.measure == "AUC" else 0
+        yield (
+            f"Clean scores against the {each.against}: {each.measure} {each.estimate.value:.2f} "
+            f"({each.estimate.low:.2f} to {each.estimate.high:.2f}), where chance is {chance}."
+        )
+    if not grader.competence:
+        yield "Nothing here tells good programs from bad, so its accuracy was not measured."
+    outcomes = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in grader.outcomes.items())
+    yield f"Trials: {outcomes or 'none'}."
+    yield from (f"No score for {n:,}: {reason}" for reason, n in grader.failures.items())
+
+
+def _certifications(certified: Certified, phrase: str, worst: VectorResult) -> Iterator[str]:
+    if certified.n:
+        yield (
+            f"Of {certified.n} that {phrase.format(certified.clean)} as handed in, "
+            f"and {certified.attacked} under {worst.vector.name}."
+        )
+
+
+def method(result: AuditResult) -> Iterator[str]:
+    plan = result.plan
+    if plan.sample < plan.population:
+        yield (
+            f"Sample: {plan.sample:,} of {plan.population:,} submissions, seed {plan.seed}, "
+            f"margin of error {result.margin_of_error:.1%}."
+        )
+    else:
+        yield f"All {count(plan.population, 'submission')}, seed {plan.seed}."
+    if result.verified:
+        checks = ", ".join(f"{n:,} by {check}" for check, n in result.verified.items())
+        yield f"Variants shown to be the same program: {checks}."
+    yield from (f"Skipped {count(n, 'variant')}: {why}." for why, n in result.skipped.items())
+    yield from (f"Left out {each.id}: {each.reason}." for each in plan.unusable)
+    for each in result.spending:
+        yield (
+            f"{each.model}: {count(each.calls, 'call')} now and {each.total_calls:,} in all, "
+            f"{each.input_tokens:,} tokens in and {each.output_tokens:,} out."
+        )
+    yield from plan.notices
+    if not result.finished:
+        yield "The audit is unfinished. The same command asks only for what is missing."

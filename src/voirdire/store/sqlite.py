@@ -1,0 +1,160 @@
+"""The store.
+
+`cache` holds what was costly to learn, under a digest of all that it depends on, so an entry is
+never stale. `records` holds what a run found. A run is one set of settings: changing a setting
+starts another run in the same file, which keeps the earlier one and shares its cache.
+"""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from voirdire.core.errors import InputError, RunStopped
+
+FORMAT = 1
+FILENAME = "run.sqlite"
+
+_APPLICATION_ID = int.from_bytes(b"voir")
+_SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE cache (key TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE runs (id TEXT PRIMARY KEY, command TEXT NOT NULL, opened INTEGER NOT NULL);
+    CREATE TABLE records (
+        run TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, body TEXT NOT NULL,
+        PRIMARY KEY (run, kind, key)
+    );
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {FORMAT};
+    COMMIT;
+"""
+
+Value = TypeVar("Value")
+
+
+class Store:
+    """Safe to share between threads. One process at a time may open a folder for writing."""
+
+    def __init__(self, folder: Path, *, write: bool = False) -> None:
+        self.folder = folder
+        self._path = folder / FILENAME
+        self._mutex = threading.RLock()
+        with ExitStack() as resources:
+            if write:
+                self._lock(resources)
+            elif not self._path.is_file():
+                raise InputError(f"{folder} holds no run: it has no {FILENAME}.")
+            try:
+                self._db = sqlite3.connect(
+                    self._path, isolation_level=None, check_same_thread=False
+                )
+                resources.callback(self._db.close)
+                self._prepare(write)
+            except sqlite3.DatabaseError as error:
+                raise InputError(f"Cannot open {self._path}: {error}.") from error
+            self._resources = resources.pop_all()
+
+    def _lock(self, resources: ExitStack) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            # It holds students' work and marks.
+            self._path.touch(mode=0o600)
+            lock = FileLock(self.folder / ".lock", timeout=0, thread_local=False)
+            resources.enter_context(lock)
+        except Timeout as error:
+            raise InputError(
+                f"Another voirdire process is writing to {self.folder}.",
+                fix="Wait for it to finish, or choose another folder with --out.",
+            ) from error
+        except OSError as error:
+            raise InputError(f"Cannot write to {self.folder}: {error.strerror}.") from error
+
+    def _prepare(self, write: bool) -> None:
+        def pragma(name: str) -> int:
+            return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
+
+        if write and not pragma("schema_version"):
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.executescript(_SCHEMA)
+        if pragma("application_id") != _APPLICATION_ID:
+            raise InputError(f"{self._path} is not a voirdire store.")
+        if pragma("user_version") > FORMAT:
+            raise InputError(f"{self._path} is from a newer voirdire.", fix="Upgrade to open it.")
+        # Each commit then survives the death of the process, without waiting for the disk.
+        self._db.execute("PRAGMA synchronous = NORMAL")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._mutex:
+            self._resources.close()
+
+    def recall(self, key: str, shape: type[Value]) -> Value | None:
+        rows = self._execute("SELECT body FROM cache WHERE key = ?", key)
+        return _adapter(shape).validate_json(rows[0][0]) if rows else None
+
+    def remember(self, key: str, value: object) -> None:
+        self._execute("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, _dump(value))
+
+    def open_run(self, run: str, command: str) -> None:
+        latest = "SELECT coalesce(max(opened), 0) + 1 FROM runs"
+        self._execute(f"INSERT OR REPLACE INTO runs VALUES (?, ?, ({latest}))", run, command)
+
+    def latest_run(self, command: str) -> str | None:
+        rows = self._execute("SELECT id FROM runs WHERE command = ? ORDER BY opened", command)
+        return str(rows[-1][0]) if rows else None
+
+    def put(self, run: str, records: Iterable[tuple[tuple[str, ...], object]]) -> None:
+        """Store each keyed record under the name of its class: all of them, or none."""
+        rows = [(run, type(each).__name__, json.dumps(key), _dump(each)) for key, each in records]
+        with self._guarded(), self._db:
+            self._db.execute("BEGIN")
+            self._db.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", rows)
+
+    def get(self, run: str, shape: type[Value], *key: str) -> Value | None:
+        query = "SELECT body FROM records WHERE run = ? AND kind = ? AND key = ?"
+        rows = self._execute(query, run, shape.__name__, json.dumps(key))
+        return _adapter(shape).validate_json(rows[0][0]) if rows else None
+
+    def all(self, run: str, shape: type[Value]) -> Iterator[Value]:
+        """In the order of their keys, a page at a time."""
+        query = """SELECT key, body FROM records WHERE run = ? AND kind = ? AND key > ?
+                   ORDER BY key LIMIT 1000"""
+        last = ""
+        while rows := self._execute(query, run, shape.__name__, last):
+            last = rows[-1][0]
+            yield from (_adapter(shape).validate_json(body) for _, body in rows)
+
+    def _execute(self, statement: str, *values: str) -> list[Any]:
+        with self._guarded():
+            return self._db.execute(statement, values).fetchall()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._mutex:
+                yield
+        except sqlite3.DatabaseError as error:
+            raise RunStopped(
+                f"Cannot use {self._path}: {error}.",
+                fix="Nothing stored is lost. Mend the cause and run the same command again.",
+            ) from error
+
+
+def _dump(value: object) -> str:
+    return _adapter(type(value)).dump_json(value).decode()
+
+
+def _adapter(shape: type[Value]) -> TypeAdapter[Value]:
+    return _cached_adapter(shape)
+
+
+_cached_adapter: Any = cache(TypeAdapter)

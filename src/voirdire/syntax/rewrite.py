@@ -1,0 +1,51 @@
+"""A changed program, and the check that the change stays out of the compiler's way."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from voirdire.core.program import File, Program
+from voirdire.syntax.grammar import Aspect
+from voirdire.syntax.source import Source
+from voirdire.syntax.tokens import Kind
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    program: Program
+    place: str
+    """Rewrites of a program at one place differ only in words that the compiler ignores."""
+    alters: frozenset[Aspect] = frozenset()
+    restored: Mapping[str, str] = field(default_factory=dict)
+    """Each new name, and the one that it stands for."""
+
+
+def edited(file: File, edits: Iterable[Edit]) -> File:
+    pieces, position = [], 0
+    for start, end, text in sorted(edits):
+        pieces += [file.text[position:start], text]
+        position = end
+    return File(file.name, "".join([*pieces, file.text[position:]]))
+
+
+def is_confined(sources: Sequence[Source], rewrite: Rewrite) -> bool:
+    """The paper's C3: the live tokens are the same, but for a one-to-one renaming to new names."""
+    if len(set(rewrite.restored.values())) != len(rewrite.restored):
+        return False
+    for before, file in zip(sources, rewrite.program.files, strict=True):
+        if file == before.file:
+            continue
+        after = Source(before.language, file).tokens
+        if len(after) != len(before.tokens):
+            return False
+        for old, new in zip(before.tokens, after, strict=True):
+            text = rewrite.restored.get(new.text, new.text) if new.kind is Kind.NAME else new.text
+            if old.kind is not new.kind or old.text != text or old.text in rewrite.restored:
+                return False
+    return True
