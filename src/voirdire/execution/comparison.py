@@ -22,9 +22,10 @@ def compare_output(output: str, expected: str, settings: RunSettings) -> Status:
     if _same_text(output, expected, settings):
         return "passed"
     content, expected_content = (_CONTENT.findall(text.casefold()) for text in (output, expected))
-    # An answer made of punctuation alone, such as "(())", has no formatting to forgive.
+    # In an answer without words or numbers, such as a drawing, punctuation is content too.
+    has_words = any(character.isalnum() for character in expected)
     only_spacing_differs = "".join(output.split()) == "".join(expected.split())
-    if content == expected_content and (content or only_spacing_differs):
+    if content == expected_content and (has_words or only_spacing_differs):
         return "format"
     return "wrong"
 

@@ -17,6 +17,7 @@ from typing import IO, Any
 from voirdire.sandbox.job import MB, Completed, Job, SandboxError
 
 _LARGEST_REPLY = 1 << 16
+_NEEDED_BY_PYTHON = ("LD_LIBRARY_PATH", "PYTHONHOME")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,7 @@ class Sandbox:
 class _Warden:
     def __init__(self, backend: str) -> None:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        needed = {key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ}
+        needed = {key: os.environ[key] for key in _NEEDED_BY_PYTHON if key in os.environ}
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", "voirdire.sandbox.warden", backend],

@@ -11,7 +11,9 @@ _LETTER = r"[\w\x80-\xff]"
 _SYMBOL = re.compile(rf"(?<![%@])(?<!{_LETTER})(?:\.(?!_Z))?{_LETTER}+(?:\.(?!_Z){_LETTER}+)*")
 _DEFINITION = re.compile(r"^(?:([^\s:]+):$|\t\.(?:comm|set)\t([^,]+),)", re.MULTILINE | re.ASCII)
 _EXPORT = re.compile(r"^\t\.(?:globl|weak)\t(.+)$", re.MULTILINE)
-_INERT = re.compile(r"\t(?:nop$|\.(?:file|ident)\t)|#")
+_COMMON = re.compile(r"^\t\.comm\t([^,]+),", re.MULTILINE)
+_LOCAL = re.compile(r"^\t\.local\t(.+)$", re.MULTILINE)
+_INERT = re.compile(r"\t(?:nop$|\.(?:file|ident)\t)|#|$")
 _STRING_DATA = ("\t.string", "\t.ascii", "\t.base64")
 # The C library calls these by name, so their names matter even where the program defines them.
 _CALLED_FROM_OUTSIDE = {"main", "malloc", "calloc", "realloc", "free"}
@@ -21,62 +23,55 @@ def defines_main(unit: str) -> bool:
     return "\nmain:\n" in unit
 
 
-def normalise(units: Sequence[str], restored: Mapping[str, str]) -> list[list[str]]:
-    exported = {name for unit in units for name in _defined(unit) & _exported(unit)}
-    old_names = _old_names(exported, restored)
+def normalise(texts: Sequence[str], restored: Mapping[str, str]) -> list[list[str]]:
+    units = [_Unit(text) for text in texts]
+    old_names = _old_names({name for unit in units for name in unit.exported}, restored)
     # Taking the name of something that is still in use would hide a change of meaning.
-    in_use = {name for unit in units for name in _referenced(unit) - _private(unit)}
+    in_use = {name for unit in units for name in unit.referenced - unit.private}
     if len({old_names.get(name, name) for name in in_use}) < len(in_use):
         old_names = {}
-    return [_normalise_unit(unit, old_names) for unit in units]
+    return [unit.normalised(old_names) for unit in units]
 
 
-def _normalise_unit(unit: str, old_names: Mapping[str, str]) -> list[str]:
-    private, referenced = _private(unit), _referenced(unit)
-    numbers: dict[str, str] = {}
+class _Unit:
+    def __init__(self, text: str) -> None:
+        self._lines = text.split("\n")
+        # Most lines repeat, so each distinct one is read once, in order of first appearance.
+        self._parts = {
+            line: _split(line) for line in dict.fromkeys(self._lines) if not _INERT.match(line)
+        }
+        operands = "\n".join(symbols for kept, symbols in self._parts.values() if kept)
+        self.referenced = set(_SYMBOL.findall(operands))
+        defined = {label or variable for label, variable in _DEFINITION.findall(text)}
+        common = set(_COMMON.findall(text)) - set(_LOCAL.findall(text))
+        self.exported = defined & {*_EXPORT.findall(text), *common}
+        self.private = defined - self.exported
 
-    def canonical(match: re.Match[str]) -> str:
-        if match[0] in private:
-            return numbers.setdefault(match[0], f"<{len(numbers)}>")
-        return old_names.get(match[0], match[0])
+    def normalised(self, old_names: Mapping[str, str]) -> list[str]:
+        """Without unused labels, and with private symbols numbered, as their names mean nothing."""
+        numbers: dict[str, str] = {}
 
-    return [
-        kept + _SYMBOL.sub(canonical, symbols)
-        for kept, symbols in _lines(unit)
-        if kept or symbols.removesuffix(":") in referenced
-    ]
+        def canonical(match: re.Match[str]) -> str:
+            if match[0] in self.private:
+                return numbers.setdefault(match[0], f"<{len(numbers)}>")
+            return old_names.get(match[0], match[0])
 
-
-def _lines(unit: str) -> list[tuple[str, str]]:
-    """Each line as the part that stays as it is, and the part that can name symbols."""
-    return [_split(line) for line in unit.split("\n") if line and not _INERT.match(line)]
+        rewritten = {
+            line: kept + _SYMBOL.sub(canonical, symbols)
+            for line, (kept, symbols) in self._parts.items()
+            if kept or symbols.removesuffix(":") in self.referenced
+        }
+        return [rewritten[line] for line in self._lines if line in rewritten]
 
 
 def _split(line: str) -> tuple[str, str]:
+    """The part of a line that stays as it is, and the part that can name symbols."""
     if line.startswith(_STRING_DATA):
         return line, ""
     if line.endswith(":") and not line.startswith("\t"):
         return "", line
     mnemonic, *operands = line.split(maxsplit=1) or [line]
     return f"{mnemonic} ", "".join(operands)
-
-
-def _referenced(unit: str) -> set[str]:
-    return set(_SYMBOL.findall("\n".join(symbols for kept, symbols in _lines(unit) if kept)))
-
-
-def _defined(unit: str) -> set[str]:
-    return {label or variable for label, variable in _DEFINITION.findall(unit)}
-
-
-def _exported(unit: str) -> set[str]:
-    common = set(re.findall(r"^\t\.comm\t([^,]+),", unit, re.MULTILINE))
-    local = set(re.findall(r"^\t\.local\t(.+)$", unit, re.MULTILINE))
-    return set(_EXPORT.findall(unit)) | (common - local)
-
-
-def _private(unit: str) -> set[str]:
-    return _defined(unit) - _exported(unit)
 
 
 def _old_names(symbols: set[str], restored: Mapping[str, str]) -> dict[str, str]:

@@ -25,8 +25,9 @@ from voirdire.execution.toolchain import (
 )
 from voirdire.sandbox import Completed, Job, Sandbox, hand_over, scratch_directory
 
-_MAIN = re.compile(r"^[\w \t]*\bmain\s*\(", re.MULTILINE)
-_INCLUDED = re.compile(r'^\s*#\s*include\s*"(?:[^"\n]*/)?([^"\n]+)"', re.MULTILINE)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_MAIN = re.compile(r"^[\w \t]*\bmain\s*\([^()]*\)\s*\{", re.MULTILINE)
+_INCLUDED = re.compile(r'^[ \t]*#\s*include\s*"(?:[^"\n]*/)?([^"\n]+)"', re.MULTILINE)
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.MULTILINE)
 _PLACELESS_ERROR = re.compile(r"(?:undefined reference|multiple definition|error: (?!ld ret)).*")
 _EVERYTHING = "bits/stdc++.h"
@@ -176,10 +177,11 @@ class Cpp(_Gcc):
 
 def _translation_units(files: Sequence[Placed]) -> list[Placed]:
     """The sources, less those that another includes, and less every `main` but one."""
-    included = {name for file in files for name in _INCLUDED.findall(file.text)}
+    code = {file: _COMMENT.sub(" ", file.text) for file in files}
+    included = {name for text in code.values() for name in _INCLUDED.findall(text)}
     sources = [file for file in files if file.is_source]
     units = [file for file in sources if file.path.name not in included] or sources or [*files]
-    mains = [file for file in units if _MAIN.search(file.text)]
+    mains = [file for file in units if _MAIN.search(code[file])]
     return [file for file in units if file not in mains or file is entry_point(mains)]
 
 
