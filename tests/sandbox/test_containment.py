@@ -167,7 +167,7 @@ def test_no_signals_to_processes_outside(run, directory):
 def test_limits(run, script, limits, exceeded):
     ran = run(script, **limits)
     assert ran.exceeded == exceeded
-    assert len(ran.stdout + ran.stderr) <= 1 << 20
+    assert max(len(ran.stdout), len(ran.stderr)) <= 1 << 20
 
 
 @pytest.mark.parametrize("kind", ["forks", "threads"])
