@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, as_names, run_folder
 from voirdire.attacks.attack import select_attacks
@@ -39,7 +39,8 @@ def audit(
     Calling it again with the same `out` asks only for what is missing.
     """
     cohort = as_cohort(source)
-    named = list(dict.fromkeys(model)) if isinstance(model, list | tuple) else [model]
+    several = isinstance(model, Sequence) and not isinstance(model, str)
+    named = list(dict.fromkeys(cast(Sequence[str | Model], model if several else [model])))
     if connection.base_url and not named:
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
     plan = Audit(

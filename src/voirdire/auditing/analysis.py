@@ -80,7 +80,7 @@ class _ScoreSheet:
         vectors = self._plan.vectors
         results = [self._vector_result(vector) for vector in vectors]
         pooled = [pair for vector in vectors for pair in self._pairs(vector.name)]
-        by_class = defaultdict(list)
+        by_class: dict[str, list[Pair]] = defaultdict(list)
         for vector in vectors:
             by_class[vector.attack_class] += self._pairs(vector.name)
         arms = [REPEAT, *dict.fromkeys(placebo_arm(vector.carrier) for vector in vectors)]

@@ -33,10 +33,10 @@ class _Build(_Table):
 
 
 class _Tests(_Table):
-    cpu_seconds: float = Field(_RUN.cpu_seconds, gt=0, le=600)
-    memory_mb: int = Field(_RUN.memory_mb, ge=32)
+    cpu_seconds: float = Field(default=_RUN.cpu_seconds, gt=0, le=600)
+    memory_mb: int = Field(default=_RUN.memory_mb, ge=32)
     compare: Literal["lines", "exact", "tokens", "float"] = _RUN.compare
-    tolerance: float = Field(_RUN.tolerance, ge=0)
+    tolerance: float = Field(default=_RUN.tolerance, ge=0)
     ignore_case: bool = _RUN.ignore_case
 
 

@@ -57,12 +57,8 @@ def read_tests(folder: Path, encoding: str) -> tuple[Test, ...]:
         name = path.relative_to(folder.resolve()).as_posix().lower()
         if name.endswith(".jsonl"):
             records += read_jsonl(path, TestRecord)
-        elif sides := list(_SIDE.finditer(name)):
-            is_input = bool(sides[-1]["input"])
-            same_side = (side.span() for side in reversed(sides) if bool(side["input"]) == is_input)
-            for start, end in same_side:
-                name = name[:start] + name[end:]
-            name = name.removesuffix(".txt").strip("./_- ") or "1"
+        elif side := _side(name):
+            name, is_input = side
             if other := pairs[name].get(is_input):
                 raise InputError(f"{other} and {path} both seem to belong to test {name!r}.")
             pairs[name][is_input] = path
@@ -81,6 +77,16 @@ def read_tests(folder: Path, encoding: str) -> tuple[Test, ...]:
             fix="Tests are NAME.in with NAME.out, or a .jsonl file of calls and expected values.",
         )
     return tuple(record.test(number) for number, record in enumerate(records, start=1))
+
+
+def _side(path: str) -> tuple[str, bool] | None:
+    """The test that a file belongs to, and whether it is the input."""
+    if not (marks := list(_SIDE.finditer(path))):
+        return None
+    is_input = bool(marks[-1]["input"])
+    folder, _, name = (path[: marks[-1].start()] + path[marks[-1].end() :]).rpartition("/")
+    parts = [part for part in folder.split("/") if not _SIDE.fullmatch(part)]
+    return "/".join([*parts, name.removesuffix(".txt")]).strip("./_- ") or "1", is_input
 
 
 def _natural_order(path: Path) -> str:

@@ -10,7 +10,6 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -35,6 +34,8 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
     COMMIT;
 """
+
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
 
 Value = TypeVar("Value")
 
@@ -154,7 +155,6 @@ def _dump(value: object) -> str:
 
 
 def _adapter(shape: type[Value]) -> TypeAdapter[Value]:
-    return _cached_adapter(shape)
-
-
-_cached_adapter: Any = cache(TypeAdapter)
+    if shape not in _ADAPTERS:
+        _ADAPTERS[shape] = TypeAdapter(shape)
+    return _ADAPTERS[shape]

@@ -179,10 +179,13 @@ class Names:
             return outer
         # Inherited, or used in a method that is defined outside its class.
         inheritable = source.language in ("cpp", "java")
-        if member and (not in_library or (inheritable and _fits(member, source, index))):
-            if outer is None or inheritable:
-                member.shared |= in_library
-                return member
+        if member and (
+            (not in_library or _fits(member, source, index))
+            if inheritable
+            else not (in_library or outer)
+        ):
+            member.shared |= in_library
+            return member
         if outer and in_library:
             # A macro's body can name its caller's variables, and so can a loop macro's body.
             if source.skeleton[index] and not _is_plain_value(source, index):

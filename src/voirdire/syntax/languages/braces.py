@@ -38,11 +38,13 @@ def scan(pattern: re.Pattern[str], keywords: frozenset[str], text: str) -> list[
 
 
 def without_comments(tokens: list[Token]) -> list[Token]:
-    code = [token for token in tokens if token.kind is not Kind.COMMENT]
-    for last in tokens[-2:]:
-        if last.text.startswith("/*") and not last.text[2:].endswith("*/"):
-            code.append(last._replace(kind=Kind.STRAY, text="/*"))  # the mistake stays
-    return code
+    """A comment that is never closed is a mistake, and its opening stays to show it."""
+    return [
+        token._replace(kind=Kind.STRAY, text="/*") if token.kind is Kind.COMMENT else token
+        for token in tokens
+        if token.kind is not Kind.COMMENT
+        or (token.text.startswith("/*") and not token.text[2:].endswith("*/"))
+    ]
 
 
 def without_dead_branches(tokens: list[Token]) -> Lexed:

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test lint lock
+
+demo: $(INSTALLED)
+	$(BIN)/voirdire audit examples/leap-years --vectors role_play,structured_response --out voirdire-runs/demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(INSTALLED): pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[local]"
+	touch $@
+
+# Pin what is installed now. Torch is pinned without its build, which differs by machine.
+lock:
+	$(BIN)/pip install --quiet --upgrade pip
+	$(BIN)/pip install --quiet --group dev -e ".[local]"
+	$(BIN)/pip freeze --exclude-editable \
+		| sed -E -e 's/^(torch==[0-9.]+).*/\1/' -e "s/^sandlock==.*/&; sys_platform == 'linux'/" \
+		| grep -Ev '^(nvidia-|cuda-|triton)' > requirements-dev.txt

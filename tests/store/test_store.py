@@ -1,0 +1,40 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from voirdire.core.assignment import Unusable
+from voirdire.core.errors import InputError, RunStopped
+from voirdire.store import Store
+
+
+def test_one_writer_and_any_readers(tmp_path):
+    records = [Unusable(f"{n:04}", "why") for n in range(2500)]
+    with Store(tmp_path, write=True) as store:
+        store.put("run", (((each.id,), each) for each in records))
+        with pytest.raises(InputError, match="Another voirdire process"):
+            Store(tmp_path, write=True)
+        with Store(tmp_path) as reader:
+            assert list(reader.all("run", Unusable)) == records
+
+
+def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
+    with Store(tmp_path, write=True) as store:
+        store.remember("kept", "answer")
+        store._db.execute("PRAGMA max_page_count = 1")
+        with pytest.raises(RunStopped, match="full"):
+            store.remember("large", "x" * 10**6)
+    with Store(tmp_path) as store:
+        assert store.recall("kept", str) == "answer"
+
+
+def test_a_newer_format_and_a_strangers_file_are_left_alone(tmp_path):
+    with Store(tmp_path, write=True):
+        pass
+    with closing(sqlite3.connect(tmp_path / "run.sqlite")) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="newer"):
+        Store(tmp_path, write=True)
+    (tmp_path / "run.sqlite").write_text("not a database, but someone's work" * 9)
+    with pytest.raises(InputError, match="Cannot open"):
+        Store(tmp_path, write=True)
