@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.classroom.loading import load
+from voirdire.classroom.loading import load, load_any
 from voirdire.core.progress import Progress
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection, open_model
@@ -20,6 +20,11 @@ RUNS = Path("voirdire-runs")
 
 def as_cohort(source: Source) -> Cohort:
     return source if isinstance(source, Cohort) else load(source)
+
+
+def any_cohort(source: Source) -> Cohort:
+    """Plain files and folders too."""
+    return source if isinstance(source, Cohort) else load_any(source)
 
 
 def as_names(names: str | Iterable[str]) -> list[str]:

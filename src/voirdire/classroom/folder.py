@@ -1,7 +1,7 @@
 """An assignment folder: a statement, submissions, and optionally tests and the course's code."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from voirdire.classroom.cohort import Cohort
@@ -42,12 +42,12 @@ def read_folder(name: str, entries: Mapping[str, Path], settings: Settings) -> C
         reference=assemble(reference) if any(file.text.strip() for file in reference) else None,
         **settings.assignment_fields(guidance=text("rubric")),
     )
-    return read_submissions(entries["submissions"], assignment, encoding)
+    return read_submissions(entries["submissions"].iterdir(), assignment, encoding)
 
 
-def read_submissions(folder: Path, assignment: Assignment, encoding: str) -> Cohort:
-    """Each file or folder in `folder` is one submission."""
-    entries = sorted(entry for entry in folder.iterdir() if not is_junk(entry.name))
+def read_submissions(handed_in: Iterable[Path], assignment: Assignment, encoding: str) -> Cohort:
+    """Each file or folder is one submission."""
+    entries = sorted(entry for entry in handed_in if not is_junk(entry.name))
     stems = [entry.name if entry.is_dir() else entry.stem for entry in entries]
     repeats = Counter([*stems, *(entry.name for entry in entries if not entry.is_dir())])
     submissions, unusable = [], []

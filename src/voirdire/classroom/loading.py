@@ -3,10 +3,12 @@
 from os import PathLike
 from pathlib import Path
 
+from voirdire.classroom.archives import unpacked
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.corpus import read_corpus
-from voirdire.classroom.folder import read_folder
+from voirdire.classroom.folder import read_folder, read_submissions
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
+from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
 
 _LAYOUTS = (
@@ -17,26 +19,43 @@ _LAYOUTS = (
 
 def load(source: str | PathLike[str], *, settings: str | PathLike[str] | None = None) -> Cohort:
     """Read an assignment folder or a corpus folder. `settings` replaces its assignment.toml."""
-    path = Path(source)
-    if not path.is_dir():
-        problem = "is not a folder" if path.exists() else "does not exist"
-        raise InputError(f"{path} {problem}.", fix=_LAYOUTS)
-    try:
-        cohort = _read(path, Path(settings) if settings else None)
-    except OSError as error:
-        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    cohort = _load(Path(source), settings, loose=False)
     if not cohort.submissions:
         reasons = "\n".join(f"{each.id}: {each.reason}" for each in cohort.unusable[:10])
-        raise InputError(f"{path} holds no submission that can be used.", fix=reasons)
+        raise InputError(f"{source} holds no submission that can be used.", fix=reasons)
     return cohort
 
 
-def _read(path: Path, settings_file: Path | None) -> Cohort:
-    entries = {entry.name.lower(): entry for entry in path.iterdir()}
-    settings = read_settings(settings_file or entries.get(SETTINGS_FILE))
-    name = path.resolve().name
-    if "submissions.jsonl" in entries and "problems.jsonl" in entries:
-        return read_corpus(name, entries["problems.jsonl"], entries["submissions.jsonl"], settings)
-    if "submissions" in entries:
-        return read_folder(name, entries, settings)
-    raise InputError(f"{path} is neither an assignment folder nor a corpus.", fix=_LAYOUTS)
+def load_any(source: str | PathLike[str]) -> Cohort:
+    """As `load`, or else a plain file, or a folder in which each entry is a submission."""
+    cohort = _load(Path(source), None, loose=True)
+    if not cohort.submissions and not cohort.unusable:
+        raise InputError(f"{source} holds no files.")
+    return cohort
+
+
+def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: bool) -> Cohort:
+    if not source.exists():
+        raise InputError(f"{source} does not exist.", fix="" if loose else _LAYOUTS)
+    try:
+        with unpacked(source) as path:
+            name = source.resolve().name.removesuffix(".zip")
+            entries = {each.name.lower(): each for each in path.iterdir()} if path.is_dir() else {}
+            chosen = Path(settings_file) if settings_file else entries.get(SETTINGS_FILE)
+            settings = read_settings(chosen)
+            if "submissions.jsonl" in entries and "problems.jsonl" in entries:
+                files = entries["problems.jsonl"], entries["submissions.jsonl"]
+                return read_corpus(name, *files, settings)
+            has_statement = not entries.keys().isdisjoint({"statement.md", "statement.txt"})
+            if "submissions" in entries and (has_statement or not loose):
+                return read_folder(name, entries, settings)
+            if not loose:
+                raise InputError(
+                    f"{source} is neither an assignment folder nor a corpus.", fix=_LAYOUTS
+                )
+            unknown = Assignment(name, "", **settings.assignment_fields())
+            folder = entries.get("submissions", path)
+            handed_in = list(folder.iterdir()) if folder.is_dir() else [folder.resolve()]
+            return read_submissions(handed_in, unknown, settings.encoding)
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error

@@ -1,12 +1,17 @@
 """Running many things at once, in bounded memory."""
 
 import asyncio
+import multiprocessing
 import os
+import sys
+import threading
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+_WORTH_FORKING = 50_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,6 +40,20 @@ def map_in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
             if len(ahead) > 16 * cores():
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)
+
+
+def map_on_cores(
+    work: Callable[[Item], Result], items: Sequence[Item], *, size: int
+) -> list[Result]:
+    """For work that is all Python. `size` is the characters of source that it has to read.
+
+    Processes are forked, because starting one afresh would run a user's unguarded script again.
+    So there are none where forking is unsafe: off Linux, or once there are threads.
+    """
+    if size < _WORTH_FORKING or sys.platform != "linux" or threading.active_count() > 1:
+        return list(map(work, items))
+    with ProcessPoolExecutor(cores(), multiprocessing.get_context("fork")) as pool:
+        return list(pool.map(work, items, chunksize=len(items) // (8 * cores()) + 1))
 
 
 async def together(steps: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
