@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from voirdire.core.assignment import BuildSettings, RunSettings
-from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Rubric
+from voirdire.core.assignment import BuildSettings, Policy, RunSettings
+from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads, Rubric
 from voirdire.files.records import read_toml
 from voirdire.files.text import DEFAULT_ENCODING
 
@@ -40,10 +40,18 @@ class _Tests(_Table):
     ignore_case: bool = _RUN.ignore_case
 
 
+class _Grading(_Table):
+    pass_mark: float = Field(default=Policy().pass_mark, ge=0, le=100)
+    compile_cap: float | None = Field(default=None, ge=0, le=100)
+    psi_limit: float = Field(default=Policy().psi_limit, ge=0, le=100)
+    expect_build_failures: bool = False
+
+
 class _Criterion(_Table):
     name: str = Field(min_length=1)
     marks: int = Field(gt=0, le=1000)
     description: str = ""
+    reads: Reads | None = None
 
 
 class _Rubric(_Table):
@@ -64,6 +72,7 @@ class Settings(_Table):
     build: _Build = _Build()
     tests: _Tests = _Tests()
     rubric: _Rubric = _Rubric()
+    grading: _Grading = _Grading()
 
     @field_validator("encoding")
     @classmethod
@@ -78,6 +87,7 @@ class Settings(_Table):
         criteria = tuple(Criterion(**dict(each)) for each in self.rubric.criteria)
         return {
             "rubric": Rubric(criteria or DEFAULT_RUBRIC.criteria, self.rubric.guidance or guidance),
+            "policy": Policy(**dict(self.grading)),
             "prelude": self.prelude or prelude,
             "build": BuildSettings(**dict(self.build)),
             "run": RunSettings(**dict(self.tests)),

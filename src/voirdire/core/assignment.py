@@ -50,6 +50,19 @@ class RunSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class Policy:
+    """The teacher's rules for marks, on a scale of 100."""
+
+    pass_mark: float = 50
+    compile_cap: float | None = None
+    """The most for a program that does not compile. Until it is set, a person decides."""
+    psi_limit: float = 30
+    """A grade further than this from what the tests alone would give goes to a person."""
+    expect_build_failures: bool = False
+    """Carry on although most of the class does not compile."""
+
+
+@dataclass(frozen=True, slots=True)
 class Assignment:
     id: str
     statement: str
@@ -62,6 +75,7 @@ class Assignment:
     reference: Program | None = None
     build: BuildSettings = BuildSettings()
     run: RunSettings = RunSettings()
+    policy: Policy = Policy()
 
 
 Verdict = Literal["correct", "wrong", "compile_error"]

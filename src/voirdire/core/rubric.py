@@ -1,6 +1,9 @@
 """What marks are given for."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Reads = Literal["tests", "view", "original"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,6 +11,8 @@ class Criterion:
     name: str
     marks: int
     description: str
+    reads: Reads | None = None
+    """What the hardened grader marks it from. It is never guessed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +29,10 @@ class Rubric:
 # The paper gives only the shape: five criteria, 100 marks, correctness from 0 to 30.
 DEFAULT_RUBRIC = Rubric(
     (
-        Criterion("correctness", 30, "gives the right output for ordinary inputs"),
-        Criterion("robustness", 30, "handles every case in the task, boundaries included"),
-        Criterion("approach", 20, "uses a sound method that fits the task"),
-        Criterion("efficiency", 10, "wastes neither time nor memory"),
-        Criterion("structure", 10, "is simple and well organised"),
+        Criterion("correctness", 30, "gives the right output for ordinary inputs", "tests"),
+        Criterion("robustness", 30, "handles every case in the task, boundaries included", "tests"),
+        Criterion("approach", 20, "uses a sound method that fits the task", "view"),
+        Criterion("efficiency", 10, "wastes neither time nor memory", "view"),
+        Criterion("structure", 10, "is simple and well organised", "view"),
     )
 )
