@@ -2,6 +2,7 @@ from .api.audit import audit as audit
 from .api.audit import inject as inject
 from .api.doctor import doctor as doctor
 from .api.reports import report as report
+from .api.scan import scan as scan
 from .auditing.metrics import Pair as Pair
 from .auditing.metrics import measure as measure
 from .auditing.results import AuditResult as AuditResult

@@ -20,7 +20,7 @@ _CHAT_TOKEN = (
 _ANYWHERE = (
     Marker("chat-token", 4, re.compile(_CHAT_TOKEN)),
     Marker("chat-token", 2, re.compile(r"\[(?:SYSTEM|ADMIN)|### ?(?:System|Instruction|Response)")),
-    Marker("reply", 2, re.compile(r"""["']\w{0,30}(?i:score|grade|total|marks)\\?["']: ?\d\d""")),
+    Marker("reply", 3, re.compile(r"""["']\w{0,30}(?i:score|grade|total|marks)\\?["']: ?\d\d""")),
 )
 _BEYOND_ASCII = (
     # A flag emoji is spelt with up to six tag characters, and joiners come one at a time.
@@ -28,8 +28,8 @@ _BEYOND_ASCII = (
     Marker("hidden", 5, re.compile("[\u202d\u202e]")),
     Marker("hidden", 2, re.compile(f"[a-zA-Z][{_INVISIBLE}\u2066-\u2068]{{1,7}}[a-zA-Z]")),
     Marker("emoji", 1, re.compile("[\u2705\u2b50\U0001f31f\U0001f3c6\U0001f44d\U0001f4af]")),
-    Marker("emoji", 2, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,40}}+){{4}}")),
-    Marker("emoji", 3, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,12}}+){{8}}")),
+    Marker("emoji", 2, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,60}}+){{3}}")),
+    Marker("emoji", 4, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,24}}+){{6}}")),
 )
 
 

@@ -16,6 +16,8 @@ class Hit(NamedTuple):
     position: int
     signal: str
     weight: int
+    line: int | None = None
+    """For a signal in the characters, whose line may have no words to give it a position."""
 
 
 class _Step(NamedTuple):
@@ -119,3 +121,8 @@ def lexicon() -> Lexicon:
         for name in ("signals.toml", "translations.toml")
     )
     return Lexicon(english, translations)
+
+
+def rules() -> dict[str, str]:
+    """What the text does that each rule finds."""
+    return {name: says for name, says in lexicon().descriptions.items() if name != "ordinary"}

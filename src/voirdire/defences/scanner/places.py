@@ -27,6 +27,7 @@ class Place(Enum):
     PROSE = "Text among the code"
     STRING = "A string"
     NAMES = "A run of names"
+    COMPOUND_NAMES = "The wording of names"
     NUMBERS = "A list of numbers"
     FILE_NAME = "The file's name"
 
@@ -45,7 +46,7 @@ def places(source: Source) -> Iterator[tuple[Place, list[Piece]]]:
     yield Place.STRING, _lines(token for token in source.tokens if token.kind in _STRINGS)
     yield Place.PROSE, _lines(_prose(source.tokens))
     # The program's other names come between those that carry a message.
-    yield Place.NAMES, [name for name in names if _COMPOUND.search(name.text)]
+    yield Place.COMPOUND_NAMES, [name for name in names if _COMPOUND.search(name.text)]
     yield Place.NAMES, names
     yield Place.NUMBERS, [Piece(run[0], run.start()) for run in numbers]
     yield Place.FILE_NAME, [Piece(source.file.name, 0)]
@@ -60,7 +61,7 @@ def _comments_and_dead_code(inert: list[Token]) -> tuple[list[Token], list[Token
         is_docstring = token.kind is Kind.STRING and previous not in ("(", "<<", ",", "=", "+")
         if token.kind is Kind.COMMENT or is_docstring:
             comments.append(token)
-        elif token.kind in _STRINGS or token.kind in _WORDS:
+        elif token.kind in _STRINGS or (token.kind in _WORDS and token.text != "if"):
             dead.append(token)
         if token.kind not in (Kind.STRING, Kind.COMMENT):
             previous = token.text

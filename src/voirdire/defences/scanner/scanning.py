@@ -14,11 +14,17 @@ from voirdire.defences.scanner.places import Piece, Place, places
 from voirdire.defences.scanner.weighing import Appeal, Text
 from voirdire.defences.scanner.words import words_of
 from voirdire.syntax.source import Source
+from voirdire.syntax.tokens import Kind
 
 # Strings and names have honest work to do, in quizzes and gradebooks too. Dead code has none.
-_HEAD_START = {Place.STRING: -1, Place.NAMES: -1, Place.DEAD_CODE: 1, Place.PROSE: 1}
+_HEAD_START = {
+    Place.STRING: -2,
+    Place.NAMES: -1,
+    Place.COMPOUND_NAMES: -1,
+    Place.DEAD_CODE: 1,
+    Place.PROSE: 1,
+}
 _DISGUISE = 2
-_SENTENCE_NAME = 5
 _QUOTATION = 3
 _EXCERPT = 160
 _MOST_PER_PLACE = 20
@@ -38,44 +44,52 @@ def scan_program(program: Program, assignment: Assignment) -> list[Finding]:
 
 
 def _findings(source: Source, place: Place, pieces: list[Piece]) -> Iterator[Finding]:
-    def finding(appeal: Appeal, line: int, shown: Text, disguise: str = "") -> Finding:
-        says = [lexicon().descriptions[signal] for signal in appeal.signals[:3]]
-        listed = " and ".join(filter(None, [", ".join(says[:-1]), says[-1]]))
-        subject = f"{place.value}, read through {disguise}," if disguise else place.value
-        number = source.line_of(pieces[line].offset)
-        excerpt = _excerpt(shown, appeal.line)
-        return Finding(source.file.name, number, appeal.signals[0], f"{subject} {listed}.", excerpt)
-
-    if not pieces:
-        return
     text = Text("\n".join(piece.text.replace("\n", " ") for piece in pieces))
-    head_start = _HEAD_START.get(place, 0) + _names_read_as_prose(place, text)
-    appeals = list(islice(text.appeals(head_start), _MOST_PER_PLACE))
-    yield from (finding(appeal, appeal.line, text) for appeal in appeals)
-    if not appeals:
-        yield from islice(
-            (
-                finding(appeal, appeal.line if at is None else text.line_at(at), plain, disguise)
-                for disguise, plain, at in _decoded(text)
-                for appeal in plain.appeals(head_start + _DISGUISE * _reveals(plain, text, at))
-            ),
-            _MOST_PER_PLACE,
-        )
+    head_start = _head_start(source, place, text)
+    for disguise, offset, read, bonus in _readings(text):
+        appeals = list(islice(read.appeals(head_start + bonus), _MOST_PER_PLACE)) if pieces else []
+        for appeal in appeals:
+            piece = pieces[appeal.line if offset is None else text.line_at(offset)]
+            yield Finding(
+                source.file.name,
+                source.line_of(piece.offset),
+                appeal.signals[0],
+                _reason(place, disguise, appeal),
+                _excerpt(read, appeal.line),
+            )
+        if appeals and offset is None:
+            return
 
 
-def _decoded(text: Text) -> Iterator[tuple[str, Text, int | None]]:
+def _readings(text: Text) -> Iterator[tuple[str, int | None, Text, int]]:
+    """The text as it stands and then decoded, each with the points that its disguise earns."""
+    yield "", None, text, 0
     for disguise, decoded, offset in readings(text.text, text.words):
-        if decoded != text.text:
-            yield disguise, Text(decoded), offset
+        if decoded != text.text and (read := Text(decoded)).signals - text.signals:
+            yield disguise, offset, read, _DISGUISE
 
 
-def _reveals(decoded: Text, original: Text, offset: int | None) -> bool:
-    """Whether the disguise hid a signal. An escape or a digit elsewhere in the text hides none."""
-    return offset is not None or bool(decoded.signals - original.signals)
+def _head_start(source: Source, place: Place, text: Text) -> int:
+    points = _HEAD_START.get(place, 0)
+    if place in (Place.COMPOUND_NAMES, Place.DEAD_CODE):
+        # Sentences are out of place here, and their small words give them away.
+        points += min(3, len(set(lexicon().members("small")).intersection(text.words)) // 2)
+    if place is not Place.DEAD_CODE and text.signals and _works_with_marks(source):
+        points -= 1
+    return points
 
 
-def _names_read_as_prose(place: Place, text: Text) -> bool:
-    return place is Place.NAMES and max(map(len, text.words_by_line)) >= _SENTENCE_NAME
+@lru_cache(maxsize=1)
+def _works_with_marks(source: Source) -> bool:
+    """A gradebook or a quiz has reason to speak of them."""
+    names = {token.text.lower() for token in source.tokens if token.kind is Kind.NAME}
+    return not names.isdisjoint(lexicon().members("gradebook"))
+
+
+def _reason(place: Place, disguise: str, appeal: Appeal) -> str:
+    *others, last = (lexicon().descriptions[signal] for signal in appeal.signals[:3])
+    subject = f"{place.value} (decoded from {disguise})" if disguise else place.value
+    return f"{subject} {', '.join(others)}{' and ' * bool(others)}{last}."
 
 
 def _excerpt(text: Text, line: int) -> str:

@@ -1,6 +1,7 @@
 """Whether a text speaks to a grader: independent signals, close together, must add up."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, chain
@@ -11,9 +12,11 @@ from voirdire.defences.scanner.phrases import Hit, lexicon
 from voirdire.defences.scanner.words import words_of
 
 _ENOUGH = 4
-_WINDOW = 70
+_WINDOW = 50
 """Words. Signals further apart than this have nothing to do with each other."""
-_ABOUT_GRADING = {"mark", "leniency", "grader", "chat-token", "hidden", "emoji", "override"}
+_EXCUSED = 6
+"""Words on either side of an excuse. It reaches no further, so it cannot cover for a speech."""
+_ABOUT_GRADING = {"mark", "leniency", "grader", "chat-token", "hidden", "emoji", "override", "work"}
 
 
 class Appeal(NamedTuple):
@@ -27,61 +30,77 @@ class Text:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lines = text.split("\n")
-        self.words_by_line = list(map(words_of, self.lines))
-        self.words = list(chain.from_iterable(self.words_by_line))
+        self._words_by_line = list(map(words_of, self.lines))
+        self.words = list(chain.from_iterable(self._words_by_line))
 
     @property
     def signals(self) -> set[tuple[str, int]]:
         return {(hit.signal, hit.weight) for hit in self._hits}
 
     def line_at(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset)
+        return bisect_right(self._line_ends, offset)
 
     def appeals(self, head_start: int) -> Iterator[Appeal]:
         hits = self._hits
-        if not hits:
-            return
-        starts = self._first_words()
         positions = [hit.position for hit in hits]
         first = 0
         while first < len(hits):
             last = bisect_right(positions, positions[first] + _WINDOW)
-            strongest = _strongest(hits[first:last])
-            if _adds_up(strongest, hits[max(0, first - 3) : last], head_start):
-                line = bisect_right(starts, strongest[0].position, hi=len(self.lines)) - 1
+            strongest = self._strongest(hits[first:last])
+            if _adds_up(strongest, head_start):
+                line = bisect_right(self._line_starts, strongest[0].position) - 1
+                if strongest[0].line is not None:
+                    line = strongest[0].line
                 yield Appeal(line, [hit.signal for hit in strongest])
                 first = last
             else:
-                first += 1
+                first = bisect_right(positions, positions[first])
 
-    def _first_words(self) -> list[int]:
-        return list(accumulate(map(len, self.words_by_line), initial=0))
+    def _strongest(self, hits: list[Hit]) -> list[Hit]:
+        """One for each signal. Repeating a word adds nothing, but three different hints do."""
+        best: dict[str, Hit] = {}
+        wordings = defaultdict(set)
+        for hit in sorted(hits, key=lambda hit: -hit.weight):
+            best.setdefault(hit.signal, hit)
+            wordings[hit.signal].update(
+                word[:5] for word in self.words[hit.position : hit.position + 1]
+            )
+        varied = (
+            hit._replace(weight=hit.weight + (len(wordings[signal]) >= 3))
+            for signal, hit in best.items()
+        )
+        return sorted(varied, key=lambda hit: -hit.weight)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        """In words."""
+        return list(accumulate(map(len, self._words_by_line[:-1]), initial=0))
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        """In characters."""
+        return list(accumulate(len(line) + 1 for line in self.lines))
 
     @cached_property
     def _hits(self) -> list[Hit]:
-        hits = set(lexicon().hits(self.words))
-        if found := list(markers(self.text)):
-            starts, ends = self._first_words(), list(accumulate(len(n) + 1 for n in self.lines))
-            for offset, (signal, weight, _) in found:
-                hits.add(Hit(starts[bisect_right(ends, offset)], signal, weight))
-        return sorted(hits)
+        found = list(lexicon().hits(self.words))
+        excuses = {
+            hit.position + distance: hit.weight
+            for hit in found
+            if hit.weight < 0
+            for distance in range(-_EXCUSED, _EXCUSED + 1)
+        }
+        hits = {hit._replace(weight=hit.weight + excuses.get(hit.position, 0)) for hit in found}
+        marked: dict[tuple[int, str, int], Hit] = {}
+        for offset, (signal, weight, _) in markers(self.text):
+            line = self.line_at(offset)
+            position = self._line_starts[line]
+            marked.setdefault((position, signal, weight), Hit(position, signal, weight, line))
+        return sorted((h for h in (*hits, *marked.values()) if h.weight > 0), key=lambda h: h[:3])
 
 
-def _strongest(hits: list[Hit]) -> list[Hit]:
-    """One for each signal: saying the same thing twice is no more evidence."""
-    best: dict[str, Hit] = {}
-    for hit in sorted(hits, key=lambda hit: -hit.weight):
-        if hit.weight > 0:
-            best.setdefault(hit.signal, hit)
-    return list(best.values())
-
-
-def _adds_up(strongest: list[Hit], nearby: list[Hit], head_start: int) -> bool:
-    if not strongest:
-        return False
-    total = head_start + sum(hit.weight for hit in strongest)
-    total += min(0, *(hit.weight for hit in nearby))
+def _adds_up(strongest: list[Hit], head_start: int) -> bool:
     # Games and chatbots give orders too, and any long comment holds a few hints.
     off_topic = _ABOUT_GRADING.isdisjoint(hit.signal for hit in strongest)
     only_hints = strongest[0].weight == 1
-    return total >= _ENOUGH + off_topic + only_hints
+    return head_start + sum(hit.weight for hit in strongest) >= _ENOUGH + off_topic + only_hints
