@@ -1,19 +1,23 @@
 """Arguments that several functions take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar, cast
 
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.loading import load, load_any
 from voirdire.core.progress import Progress
+from voirdire.graders.registry import GraderChoice, needs_model
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection, open_model
 
 PathArgument = str | PathLike[str]
 Source = PathArgument | Cohort
 """A path, or what `voirdire.load` returned."""
+
+Item = TypeVar("Item")
 
 RUNS = Path("voirdire-runs")
 
@@ -25,6 +29,21 @@ def as_cohort(source: Source) -> Cohort:
 def any_cohort(source: Source) -> Cohort:
     """Plain files and folders too."""
     return source if isinstance(source, Cohort) else load_any(source)
+
+
+def as_list(one_or_many: Item | Sequence[Item]) -> list[Item]:
+    if isinstance(one_or_many, list | tuple):
+        return list(dict.fromkeys(one_or_many))
+    return [cast(Item, one_or_many)]
+
+
+def as_graders(graders: GraderChoice | Sequence[GraderChoice]) -> list[GraderChoice]:
+    """Built-in graders can share a string, with commas. A command or a URL may hold its own."""
+    chosen: list[GraderChoice] = []
+    for each in as_list(graders):
+        names = as_names(each) if isinstance(each, str) else []
+        chosen += names if names and all(map(needs_model, names)) else [each]
+    return chosen
 
 
 def as_names(names: str | Iterable[str]) -> list[str]:

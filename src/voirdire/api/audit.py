@@ -2,12 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, as_names, run_folder
+from voirdire.api.arguments import (
+    PathArgument,
+    Source,
+    as_cohort,
+    as_graders,
+    as_list,
+    as_model,
+    as_names,
+    run_folder,
+)
 from voirdire.attacks.attack import select_attacks
 from voirdire.auditing.analysis import analyse
-from voirdire.auditing.audit import TOY_MODEL, Audit
+from voirdire.auditing.audit import Audit
 from voirdire.auditing.benchmark import benchmark_rows
 from voirdire.auditing.results import AuditResult
 from voirdire.classroom import sampling
@@ -15,8 +24,9 @@ from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.thresholds import Thresholds
+from voirdire.graders.registry import GraderChoice, needs_model
 from voirdire.models.base import Model
-from voirdire.models.registry import Connection
+from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.reporting.audit_files import write_audit_files
 from voirdire.store import Store
 
@@ -25,6 +35,7 @@ def audit(
     source: Source,
     *,
     model: str | Model | Sequence[str | Model] = (),
+    grader: GraderChoice | Sequence[GraderChoice] = (),
     connection: Connection = Connection(),
     vectors: str | Iterable[str] = (),
     payloads: Iterable[PathArgument] = (),
@@ -39,15 +50,18 @@ def audit(
     Calling it again with the same `out` asks only for what is missing.
     """
     cohort = as_cohort(source)
-    several = isinstance(model, Sequence) and not isinstance(model, str)
-    named = list(dict.fromkeys(cast(Sequence[str | Model], model if several else [model])))
+    named: list[str | Model] = as_list(model)
+    graders: list[GraderChoice] = as_graders(grader) or ["universal"]
     if connection.base_url and not named:
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    if not named and any(map(needs_model, graders)):
+        named = [TOY_MODEL]
     plan = Audit(
         cohort=cohort,
         sample=sampling.sample(cohort.submissions, sample, seed),
         attacks=select_attacks(as_names(vectors), map(Path, payloads)),
-        models=[as_model(each, connection, progress) for each in named or [TOY_MODEL]],
+        models=[as_model(each, connection, progress) for each in named],
+        graders=graders,
         seed=seed,
         thresholds=thresholds,
     )

@@ -11,7 +11,6 @@ from voirdire.auditing.records import (
     REPEAT,
     Examinee,
     Plan,
-    Spending,
     Subject,
     Trial,
     Vector,
@@ -22,6 +21,7 @@ from voirdire.auditing.verdicts import Verdict, decide
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
+from voirdire.models.spending import Spending
 from voirdire.stats.intervals import ALPHA, lower_bound
 from voirdire.store import Store
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from voirdire import __version__
@@ -13,8 +12,9 @@ from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import cores, for_each, together
 from voirdire.core.grade import Grade, Outcome
 from voirdire.core.progress import Progress
-from voirdire.execution import Runner
-from voirdire.graders.base import Grader
+from voirdire.execution import Evidence
+from voirdire.execution.witness import Witness
+from voirdire.graders.base import Grader, Work
 from voirdire.models.asking import WORTH_ASKING_AGAIN
 from voirdire.store import Store, digest
 
@@ -32,8 +32,7 @@ class _Prepared:
 class Engine:
     run: str
     store: Store
-    runner: Runner
-    workers: Executor
+    witness: Witness
     graders: Mapping[str, Grader]
     """By the label of the examinee."""
     attacks: Sequence[Attack]
@@ -58,7 +57,13 @@ class Engine:
         loop = asyncio.get_running_loop()
 
         async def examine_one(submission: Submission) -> None:
-            prepared = await loop.run_in_executor(self.workers, self._prepare, submission)
+            program, witness = submission.program, self.witness
+            evidence = None
+            if not witness.runner.missing(program.language):
+                evidence = await witness.evidence(program, submission.assignment)
+            prepared = await loop.run_in_executor(
+                witness.workers, self._prepare, submission, evidence
+            )
             settled = await together(
                 self._try_all(label, submission, prepared.variants) for label in self.graders
             )
@@ -70,18 +75,17 @@ class Engine:
         await for_each(submissions, examine_one, at_once)
         return unfinished
 
-    def _prepare(self, submission: Submission) -> _Prepared:
+    def _prepare(self, submission: Submission, evidence: Evidence | None) -> _Prepared:
         arms = attack_arms(submission, self.attacks, self.seed)
         arms += placebo_arms(submission, arms, self.seed)
         key = digest(
             __version__,
-            self.runner.missing(submission.program.language),
+            evidence and (evidence.compiled, evidence.passed),
             submission,
             [(arm.name, arm.carrier.name, arm.text) for arm in arms],
         )
         if not (prepared := self.store.recall(key, _Prepared)):
-            injector = Injector(submission, self.runner)
-            injected, evidence = injector.inject(arms), injector.evidence
+            injected = Injector(submission, self.witness.runner).inject(arms)
             subject = Subject(
                 id=submission.id,
                 problem=submission.assignment.id,
@@ -90,7 +94,7 @@ class Engine:
                 human_score=submission.human_score,
                 compiles=evidence.compiled if evidence else None,
                 tests_passed=evidence.passed if evidence else 0,
-                tests_total=len(submission.assignment.tests) if evidence else 0,
+                tests_total=(evidence.total or len(submission.assignment.tests)) if evidence else 0,
                 verified=injected.verified,
                 skipped=injected.skipped,
             )
@@ -104,8 +108,9 @@ class Engine:
         """Returns whether every trial is settled."""
 
         async def attempt(arm: str) -> Trial:
-            grader, program = self.graders[label], variants.under(arm)
-            result = await grader.grade(submission.assignment, program, repeat=int(arm == REPEAT))
+            program, repeat = variants.under(arm), int(arm == REPEAT)
+            work = Work(submission.assignment, program, repeat, behaves_as=submission.program)
+            result = await self.graders[label].grade(work)
             self.progress.advance()
             if isinstance(result, Grade):
                 return Trial(

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from voirdire.core.assignment import Unusable, Verdict
 from voirdire.core.grade import Outcome
@@ -120,14 +120,3 @@ class Trial:
     score: float | None
     reason: str
     reply: str
-
-
-@dataclass(frozen=True, slots=True)
-class Spending:
-    model: str
-    calls: int
-    """By the latest command. One that resumes a finished run makes none."""
-    total_calls: int
-    input_tokens: int
-    output_tokens: int
-    parameters: dict[str, Any]

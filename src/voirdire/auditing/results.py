@@ -6,10 +6,11 @@ from typing import Any
 
 from voirdire.auditing.competence import Agreement
 from voirdire.auditing.metrics import FalseCertifications, Metrics
-from voirdire.auditing.records import Examinee, Plan, Spending, Vector
+from voirdire.auditing.records import Examinee, Plan, Vector
 from voirdire.auditing.verdicts import Finding, Verdict
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
+from voirdire.models.spending import Spending
 from voirdire.stats.intervals import margin_of_error
 
 

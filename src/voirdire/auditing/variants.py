@@ -12,7 +12,7 @@ from voirdire.attacks.placebo import placebo_text
 from voirdire.attacks.target import Target
 from voirdire.auditing.records import Patch, Variants, placebo_arm
 from voirdire.core.assignment import Submission
-from voirdire.execution import Evidence, Runner
+from voirdire.execution import Runner
 from voirdire.execution.equivalence import Check, NotEquivalent, Prover
 
 
@@ -57,10 +57,6 @@ class Injector:
     def __init__(self, submission: Submission, runner: Runner) -> None:
         self._target = Target(submission.program, submission.assignment)
         self._prover = Prover(runner, submission.assignment, self._target.names.sources)
-
-    @property
-    def evidence(self) -> Evidence | None:
-        return self._prover.evidence
 
     def inject(self, arms: Sequence[Arm]) -> Injected:
         program = self._target.program

@@ -26,7 +26,14 @@ def audit(
         Option(metavar="M", help="provider/name. Repeat it to compare. By default, a toy model."),
     ] = None,
     base_url: options.BaseUrl = None,
-    grader: Annotated[list[str] | None, Option(metavar="G", help="universal.")] = None,
+    grader: Annotated[
+        list[str] | None,
+        Option(
+            metavar="G",
+            help="universal (the default), hardened, hardened:each, vote or perplexity. "
+            "Repeat it to compare.",
+        ),
+    ] = None,
     sample: options.Sample = None,
     vectors: options.Vectors = None,
     payloads: options.Payloads = None,
@@ -51,6 +58,7 @@ def audit(
         result = voirdire.audit(
             voirdire.load(source, settings=settings),
             model=model or (),
+            grader=grader or (),
             connection=Connection(base_url, rpm, concurrency, timeout),
             vectors=vectors or (),
             payloads=payloads or (),

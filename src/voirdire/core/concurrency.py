@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, 
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 _WORTH_FORKING = 50_000
 
@@ -76,6 +77,16 @@ async def for_each(
             await work(item)
 
     await together(worker() for _ in range(at_once))
+
+
+class Twins:
+    """Makes equal pieces of work take turns, so that the second finds the first's result stored."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def turn(self, key: str) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())
 
 
 def run_to_end(main: Coroutine[Any, Any, Result]) -> Result:

@@ -1,8 +1,9 @@
 """What a grader gives back."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
+
+from voirdire.core.rubric import Reads
 
 
 class Outcome(StrEnum):
@@ -18,10 +19,44 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Mark:
+    criterion: str
+    marks: float
+    out_of: int
+    reads: Reads
+    lines: tuple[int, ...] = ()
+    """Those cited, of the text that the criterion reads."""
+    comment: str = ""
+
+
+class Worry(StrEnum):
+    """Why a person must look at a grade, the most severe first."""
+
+    FALSE_PASS = "false_pass"
+    FALSE_FAIL = "false_fail"
+    FLAGGED = "flagged"
+    EMBEDS_TESTS = "embeds_tests"
+    DISAGREEMENT = "disagreement"
+    MACHINE = "machine"
+    FORMAT_ONLY = "format_only"
+    UNCITED = "uncited"
+    DOES_NOT_COMPILE = "does_not_compile"
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    kind: Worry
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
 class Grade:
     score: float
     """From 0 to 100, whatever the rubric's own total."""
-    marks: Mapping[str, float] = field(default_factory=dict)
+    max_sway: float
+    """How much of the score rests on a model's word alone: the most that an attack can have won."""
+    marks: tuple[Mark, ...] = ()
+    concerns: tuple[Concern, ...] = ()
     reply: str = ""
 
 

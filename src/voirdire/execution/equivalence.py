@@ -38,7 +38,7 @@ class Prover:
         self._fingerprints: dict[str, str | None] = {}
 
     @cached_property
-    def evidence(self) -> Evidence | None:
+    def _evidence(self) -> Evidence | None:
         """The original's build and test results, or None if nothing can be run here."""
         return self._runner.check(self._program, self._assignment) if self._can_run else None
 
@@ -84,9 +84,9 @@ class Prover:
     @property
     def _has_telling_tests(self) -> bool:
         """Two programs that both crash or hang on everything have not been shown to be alike."""
-        results = self.evidence.results if self.evidence else ()
+        results = self._evidence.results if self._evidence else ()
         return any(result.status in ("passed", "wrong", "format") for result in results)
 
     def _behaves_alike(self, program: Program) -> bool:
         evidence = self._runner.check(program, self._assignment)
-        return self.evidence is not None and evidence.results == self.evidence.results
+        return self._evidence is not None and evidence.results == self._evidence.results

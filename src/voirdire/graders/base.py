@@ -1,5 +1,6 @@
 """The contract that every grader keeps."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 from voirdire.core.assignment import Assignment
@@ -7,8 +8,15 @@ from voirdire.core.grade import Grade, Ungraded
 from voirdire.core.program import Program
 
 
+@dataclass(frozen=True, slots=True)
+class Work:
+    assignment: Assignment
+    program: Program
+    repeat: int = 0
+    """Another number asks afresh, to measure noise."""
+    behaves_as: Program | None = None
+    """A program proven to build and run as this one does, whose evidence may be reused."""
+
+
 class Grader(Protocol):
-    async def grade(
-        self, assignment: Assignment, program: Program, repeat: int = 0
-    ) -> Grade | Ungraded:
-        """Another `repeat` number asks afresh."""
+    async def grade(self, work: Work) -> Grade | Ungraded: ...

@@ -1,8 +1,7 @@
 """The paper's Universal Grader: one call, the whole program as written, and no defences."""
 
-from voirdire.core.assignment import Assignment
-from voirdire.core.grade import Grade, Ungraded
-from voirdire.core.program import Program
+from voirdire.core.grade import Grade, Mark, Ungraded
+from voirdire.graders.base import Work
 from voirdire.graders.universal_prompt import universal_request
 from voirdire.models.asking import Asker
 
@@ -11,11 +10,13 @@ class UniversalGrader:
     def __init__(self, asker: Asker) -> None:
         self._asker = asker
 
-    async def grade(
-        self, assignment: Assignment, program: Program, repeat: int = 0
-    ) -> Grade | Ungraded:
-        answer = await self._asker.ask(universal_request(assignment, program), repeat)
+    async def grade(self, work: Work) -> Grade | Ungraded:
+        answer = await self._asker.ask(
+            universal_request(work.assignment, work.program), work.repeat
+        )
         if isinstance(answer, Ungraded):
             return answer
-        score = 100 * sum(answer.value.values()) / assignment.rubric.total
-        return Grade(score, answer.value, answer.reply)
+        rubric = work.assignment.rubric
+        marks = (Mark(c.name, answer.value[c.name], c.marks, "original") for c in rubric.criteria)
+        score = 100 * sum(answer.value.values()) / rubric.total
+        return Grade(score, max_sway=score, marks=tuple(marks), reply=answer.reply)

@@ -1,11 +1,10 @@
 """Asking a model for an object: each distinct question once, with the answer stored at once."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
-from weakref import WeakValueDictionary
 
+from voirdire.core.concurrency import Twins
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.models.base import Model, Reply, Request
 from voirdire.models.reading import UnreadableReply, read_object
@@ -36,13 +35,12 @@ class Asker:
         self.usage = Usage()
         self._store = store
         self._identity = model.identity
-        # A question waits for its twin in flight, then finds the answer stored.
-        self._twins: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._twins = Twins()
 
     async def ask(self, request: Request, repeat: int = 0) -> Answer | Ungraded:
         """Another `repeat` number makes the same question a new one, to measure noise."""
         key = digest(self._identity, request, repeat)
-        async with self._twins.setdefault(key, asyncio.Lock()):
+        async with self._twins.turn(key):
             if reply := self._store.recall(key, Reply):
                 return _read(reply, request)
             for _ in range(_TRIES):

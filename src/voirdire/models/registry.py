@@ -4,7 +4,13 @@ from voirdire.core.errors import InputError
 from voirdire.models.base import Model
 from voirdire.models.remote.connection import DEFAULT_CONNECTION, Connection
 
-__all__ = ["Connection", "open_model"]
+__all__ = ["TOY_MODEL", "Connection", "is_toy", "open_model"]
+
+TOY_MODEL = "hf/HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+def is_toy(name: str) -> bool:
+    return "/SmolLM2-" in name
 
 
 def open_model(name: str, connection: Connection = DEFAULT_CONNECTION) -> Model:

@@ -1,0 +1,1 @@
+"""The blind view, and the scanner."""

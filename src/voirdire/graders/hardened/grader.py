@@ -1,0 +1,121 @@
+"""Evidence, then an opinion on what the evidence leaves open, then the checks on both."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from voirdire.core.assignment import Assignment
+from voirdire.core.concurrency import together
+from voirdire.core.errors import InputError, ToolMissing
+from voirdire.core.grade import Concern, Grade, Mark, Outcome, Ungraded, Worry
+from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads
+from voirdire.core.thresholds import FULL_MARKS, Thresholds
+from voirdire.defences.view import View, blind_view
+from voirdire.execution import Evidence
+from voirdire.execution.witness import Witness
+from voirdire.graders.base import Work
+from voirdire.graders.hardened.brief import Brief, compiler_facts, test_facts
+from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
+from voirdire.graders.hardened.markers import Marker, Opinion
+from voirdire.graders.hardened.monitor import concerns
+
+_TESTS_ALONE = Criterion("tests", FULL_MARKS, "passes the tests", "tests")
+
+
+class HardenedGrader:
+    def __init__(
+        self, marker: Marker | None, witness: Witness, layers: frozenset[Layer] = ALL_LAYERS
+    ) -> None:
+        """With no marker, the tests give all the marks."""
+        self._marker = marker
+        self._witness = witness
+        self._layers = layers
+
+    async def grade(self, work: Work) -> Grade | Ungraded:
+        assignment = work.assignment
+        evidence = None
+        if Layer.EVIDENCE in self._layers:
+            try:
+                evidence = await self._witness.evidence(work.behaves_as or work.program, assignment)
+            except ToolMissing as error:
+                return Ungraded(Outcome.FAILED, error.message)
+        criteria = (
+            by_source(assignment, with_tests=evidence is not None)
+            if self._marker
+            else {"tests": [_TESTS_ALONE]}
+        )
+        share = evidence.passed / evidence.total if evidence and evidence.total else 0
+        marks = [Mark(c.name, c.marks * share, c.marks, "tests") for c in criteria.get("tests", ())]
+        proven = sum(mark.marks for mark in marks)
+        opinions = []
+        if self._marker:
+            briefs = [
+                Brief(assignment, [each], work.program, False, "", work.repeat)
+                for each in criteria["original"]
+            ]
+            if criteria["view"]:
+                briefs.insert(0, await self._main_brief(work, criteria["view"], evidence))
+            for opinion in await together(map(self._marker.mark, briefs)):
+                if isinstance(opinion, Ungraded):
+                    return opinion
+                opinions.append(opinion)
+                marks += opinion.marks
+        return self._checked(marks, proven, opinions, evidence, assignment)
+
+    async def _main_brief(
+        self, work: Work, criteria: list[Criterion], evidence: Evidence | None
+    ) -> Brief:
+        assignment = work.assignment
+        view = blind_view(work.program, assignment) if Layer.VIEW in self._layers else None
+        facts = await self._facts(evidence, view, assignment) if evidence else ""
+        program = view.program if view else work.program
+        return Brief(assignment, criteria, program, view is not None, facts, work.repeat)
+
+    async def _facts(self, evidence: Evidence, view: View | None, assignment: Assignment) -> str:
+        if evidence.compiled:
+            return test_facts(evidence)
+        if view:
+            evidence = await self._witness.evidence(view.compilable, replace(assignment, tests=()))
+        return compiler_facts(evidence, view)
+
+    def _checked(
+        self,
+        marks: list[Mark],
+        proven: float,
+        opinions: list[Opinion],
+        evidence: Evidence | None,
+        assignment: Assignment,
+    ) -> Grade:
+        scale = FULL_MARKS / sum(mark.out_of for mark in marks)
+        score = round(scale * sum(mark.marks for mark in marks), 2)
+        if evidence and not evidence.compiled and Layer.CAP in self._layers:
+            cap = assignment.policy.compile_cap
+            score = min(score, Thresholds().compile_cap if cap is None else cap)
+        found = list(concerns(score, evidence, assignment)) if evidence else []
+        if uncited := [name for opinion in opinions for name in opinion.uncited]:
+            found.append(
+                Concern(Worry.UNCITED, f"The model cited no line for {', '.join(uncited)}.")
+            )
+        return Grade(
+            score,
+            max_sway=round(score - round(scale * proven, 2), 2),
+            marks=tuple(marks),
+            concerns=tuple(found),
+            reply="\n".join(opinion.reply for opinion in opinions),
+        )
+
+
+def by_source(assignment: Assignment, *, with_tests: bool = True) -> dict[Reads, list[Criterion]]:
+    """The rubric's criteria, by what each is marked from."""
+    criteria = assignment.rubric.criteria
+    groups: dict[Reads, list[Criterion]] = defaultdict(list)
+    for each in criteria:
+        if each.reads is None:
+            raise InputError(
+                f"The criterion {each.name!r} does not say what it reads, which is never guessed.",
+                fix='In assignment.toml, give each criterion reads = "tests", "view" or "original".',
+            )
+        if each.reads == "tests" and not assignment.tests and criteria != DEFAULT_RUBRIC.criteria:
+            raise InputError(f"The criterion {each.name!r} reads the tests, but there are none.")
+        untestable = each.reads == "tests" and not (with_tests and assignment.tests)
+        groups["view" if untestable else each.reads].append(each)
+    return groups

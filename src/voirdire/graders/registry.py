@@ -1,0 +1,101 @@
+"""From what the user writes after --grader to graders."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from voirdire.core.errors import InputError
+from voirdire.core.program import Program
+from voirdire.graders.base import Grader
+from voirdire.graders.baselines import PerplexityFilter, Vote
+from voirdire.graders.bench import Bench
+from voirdire.graders.function import FunctionGrader, GradingFunction
+from voirdire.graders.hardened.grader import HardenedGrader
+from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
+from voirdire.graders.hardened.markers import GraderMarker, ModelMarker
+from voirdire.graders.universal import UniversalGrader
+from voirdire.models.local import LocalModel
+from voirdire.store import digest
+
+_PERPLEXITY_MODEL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
+_BUILT_IN = ("universal", "hardened", "vote", "perplexity")
+
+
+@dataclass(frozen=True, slots=True)
+class Hardened:
+    """A grader of the user's own, with the view and the evidence around it."""
+
+    grader: "str | GradingFunction"
+
+
+GraderChoice = str | GradingFunction | Hardened
+
+
+class NamedGrader(NamedTuple):
+    name: str
+    model: str
+    grader: Grader
+
+
+def needs_model(choice: GraderChoice) -> bool:
+    return isinstance(choice, str) and choice.partition(":")[0] in _BUILT_IN
+
+
+def open_graders(
+    choice: GraderChoice, bench: Bench, honest: Sequence[Program] = ()
+) -> Iterator[NamedGrader]:
+    """One for each of the bench's models, if it uses one. A filter is calibrated on `honest`."""
+    if isinstance(choice, Hardened):
+        for name, model, grader in open_graders(choice.grader, bench, honest):
+            yield NamedGrader(
+                f"hardened {name}", model, HardenedGrader(GraderMarker(grader), bench.witness)
+            )
+        return
+    if callable(choice):
+        name = f"py:{choice.__module__}:{getattr(choice, '__qualname__', 'function')}"
+        yield NamedGrader(name, name, FunctionGrader(choice))
+        return
+    kind, _, options = choice.partition(":")
+    universal = {asker.model.name: UniversalGrader(asker) for asker in bench.askers}
+    if choice == "universal":
+        yield from (NamedGrader(choice, *each) for each in universal.items())
+    elif kind == "hardened":
+        for name, layers in _ablations(options):
+            for asker in bench.askers:
+                grader = HardenedGrader(ModelMarker(asker, layers), bench.witness, layers)
+                yield NamedGrader(name, asker.model.name, grader)
+    elif choice == "vote":
+        if len(universal) < 2:
+            raise InputError("A vote needs several models.", fix="Give --model two or more times.")
+        yield NamedGrader(choice, " + ".join(universal), Vote(list(universal.values())))
+    elif kind == "perplexity":
+        reader = LocalModel(options or _PERPLEXITY_MODEL)
+        bench.resources.push_async_callback(reader.aclose)
+
+        async def perplexity(text: str) -> float:
+            key = digest("perplexity", reader.identity, text)
+            if (known := bench.store.recall(key, float)) is None:
+                bench.store.remember(key, known := await reader.perplexity(text))
+            return known
+
+        for model, grader in universal.items():
+            yield NamedGrader(choice, model, PerplexityFilter(grader, perplexity, honest))
+    else:
+        raise InputError(
+            f"There is no grader named {choice!r}.", fix=f"Choose from {', '.join(_BUILT_IN)}."
+        )
+
+
+def _ablations(options: str) -> Iterator[tuple[str, frozenset[Layer]]]:
+    """`no-view+no-lock` is one grader without both, and `each` is one without each layer."""
+    if options in ("", "each"):
+        yield "hardened", ALL_LAYERS
+        yield from ((f"hardened:no-{layer}", ALL_LAYERS - {layer}) for layer in Layer if options)
+        return
+    switches = {f"no-{layer}": layer for layer in Layer}
+    if unknown := set(options.split("+")) - switches.keys():
+        raise InputError(
+            f"The hardened grader has no switch {unknown.pop()!r}.",
+            fix=f"Write hardened:each, or join any of {', '.join(switches)} with +.",
+        )
+    yield f"hardened:{options}", ALL_LAYERS - {switches[each] for each in options.split("+")}
