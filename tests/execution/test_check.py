@@ -6,7 +6,7 @@ import pytest
 from voirdire.core.assignment import Assignment, BuildSettings, CallTest, IoTest, RunSettings
 from voirdire.core.errors import ToolMissing, VoirdireError
 from voirdire.core.program import File, Program
-from voirdire.execution import Runner
+from voirdire.execution import Runner, doubts
 from voirdire.sandbox import BACKENDS
 
 DOUBLE = (IoTest("two", "2\n", "4\n"),)
@@ -129,6 +129,7 @@ def test_looping_on_every_test_is_cheap(runner):
     evidence = check(runner, "c", code, tests, run=RunSettings(cpu_seconds=0.3))
     assert statuses(evidence) == ["timeout"] * 12 + ["passed"]
     assert time.monotonic() - started < 15
+    assert evidence.doubts == (doubts.CUT_SHORT,)
 
 
 @pytest.mark.parametrize(
@@ -144,6 +145,50 @@ def test_looping_on_every_test_is_cheap(runner):
 def test_calls(runner, code, status):
     tests = (CallTest("t", "f()", "[4]"),)
     assert statuses(check(runner, "python", code, tests, prelude="base = 4")) == [status]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("enum.IntEnum('E', 'a b').b", "2"),
+        ("enum.StrEnum('E', 'a').a", "'a'"),
+        ("type('F', (float,), {'__float__': lambda _: 0.0})(1.5)", "1.5"),
+        ("collections.Counter('aa')", "{'a': 2}"),
+        ("collections.namedtuple('P', 'x y')(1, True)", "(1, True)"),
+    ],
+)
+def test_a_subclass_is_compared_by_value(runner, value, expected):
+    tests = (CallTest("t", value, expected),)
+    assert statuses(check(runner, "python", "import collections, enum", tests)) == ["passed"]
+
+
+def test_only_the_courses_packages_are_there(runner):
+    tests = (CallTest("there", "numpy.arange(3).sum()", "3"), CallTest("not", "f()", "1"))
+    build = BuildSettings(python_packages=("numpy",))
+    evidence = check(runner, "python", "import numpy\ndef f(): import rich", tests, build=build)
+    assert statuses(evidence) == ["passed", "crashed"]
+    with pytest.raises(ToolMissing, match="no-such-package"):
+        check(runner, "python", "", build=BuildSettings(python_packages=("no-such-package",)))
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "doubted"),
+    [
+        ("python", "import numpy", True),
+        ("python", "1 / 0", False),
+        ("c", "#include <conio.h>", True),
+        ("c", '#include "mine.h"', False),
+        ("java", "import org.absent.Thing; class A {}", True),
+        ("java", "class A { void f() { system.out.println(); } }", False),
+    ],
+)
+def test_a_missing_library_raises_a_doubt(runner, language, code, doubted):
+    assert check(runner, language, code).doubts == (doubts.UNAVAILABLE,) * doubted
+
+
+def test_a_plain_loop_raises_no_doubt(runner):
+    run = RunSettings(cpu_seconds=0.05)
+    assert check(runner, "c", "main() { for (;;); }", DOUBLE * 5, run=run).doubts == ()
 
 
 def test_the_courses_flags(runner):

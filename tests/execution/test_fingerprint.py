@@ -84,3 +84,18 @@ def test_the_precompiled_header_supplies_nothing_unasked(fingerprint):
     code = "int main() { std::map<int, int> m; }"
     assert fingerprint("cpp", "#include <bits/stdc++.h>\n" * 2 + code)
     assert fingerprint("cpp", f"// bits/stdc++.h\n{code}") is None
+
+
+def test_precompiled_leading_headers_are_the_programs_own(fingerprint):
+    code = "#include <array>\n%s\nint main() { std::array<int, 1> a; %s }"
+    assert fingerprint("cpp", code % ("", ""))
+    for hidden in ("// #include <map>", "// \\\n#include <map>", "#if 0\n#include <map>\n#endif"):
+        assert fingerprint("cpp", code % (hidden, "std::map<int, int> m;")) is None
+
+
+def test_one_python_program_leaves_no_mark_on_the_next(fingerprint):
+    before = fingerprint("python", "x = 1")
+    assert fingerprint("python", "from this import *\nfrom winreg import *\ny = 1", {"y": "x"})
+    assert fingerprint("python", "x = " + "1" * 5000) is None
+    assert fingerprint("python", "x = " + "-" * 100_000 + "1") is None
+    assert fingerprint("python", "x = 1") == before

@@ -150,6 +150,16 @@ def test_no_signals_to_processes_outside(run, directory):
         bystander.kill()
 
 
+def test_no_limiting_of_processes_outside(run, directory):
+    with subprocess.Popen(["sleep", "9"], user=directory.stat().st_uid) as bystander:
+        limits = Path(f"/proc/{bystander.pid}/limits")
+        before = limits.read_text()
+        assert not run(f"prlimit --pid {bystander.pid} --nofile=9").succeeded
+        assert limits.read_text() == before
+        bystander.kill()
+    assert run("ulimit -n 20; ulimit -n").stdout == b"20\n"
+
+
 @pytest.mark.parametrize(
     ("script", "limits", "exceeded"),
     [

@@ -7,8 +7,8 @@ from pathlib import Path
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.programs import NoProgram, assemble, is_junk, read_sources
 from voirdire.classroom.settings import Settings
-from voirdire.classroom.tests import read_tests
-from voirdire.core.assignment import Assignment, Submission, Unusable
+from voirdire.classroom.tests import read_command_test, read_tests
+from voirdire.core.assignment import Assignment, Submission, Test, Unusable
 from voirdire.core.errors import InputError
 from voirdire.core.program import File
 from voirdire.files.text import read_text
@@ -37,12 +37,24 @@ def read_folder(name: str, entries: Mapping[str, Path], settings: Settings) -> C
     assignment = Assignment(
         id=name,
         statement=statement,
-        tests=read_tests(entries["tests"], encoding) if "tests" in entries else (),
+        tests=_tests(entries, settings),
         starter=tuple(sources("starter")),
         reference=assemble(reference) if any(file.text.strip() for file in reference) else None,
         **settings.assignment_fields(guidance=text("rubric")),
     )
     return read_submissions(entries["submissions"].iterdir(), assignment, encoding)
+
+
+def _tests(entries: Mapping[str, Path], settings: Settings) -> tuple[Test, ...]:
+    if not (command := settings.tests.command):
+        return read_tests(entries["tests"], settings.encoding) if "tests" in entries else ()
+    if not {"tests", "reference"} <= entries.keys():
+        raise InputError(
+            "A test command needs the folders tests/ and reference/.",
+            fix="Put a solution that passes in reference/. It shows which cases there are.",
+        )
+    results = settings.tests.results
+    return (read_command_test(command, results, entries["tests"], settings.encoding),)
 
 
 def read_submissions(handed_in: Iterable[Path], assignment: Assignment, encoding: str) -> Cohort:

@@ -1,6 +1,7 @@
 """assignment.toml."""
 
 import codecs
+import glob
 import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -8,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from voirdire.core.assignment import BuildSettings, Policy, RunSettings
+from voirdire.core.errors import InputError
 from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads, Rubric
 from voirdire.files.records import read_toml
 from voirdire.files.text import DEFAULT_ENCODING
@@ -30,6 +32,17 @@ class _Build(_Table):
     c_flags: Flags = ()
     cpp_flags: Flags = ()
     java_flags: Flags = ()
+    python_packages: tuple[str, ...] = ()
+    classpath: tuple[str, ...] = ()
+
+    def with_jars_found(self, folder: Path) -> Self:
+        jars = []
+        for pattern in self.classpath:
+            found = [folder / name for name in sorted(glob.glob(pattern, root_dir=folder))]  # noqa: PTH207 (it may be absolute)
+            if not found:
+                raise InputError(f"The classpath names {pattern}, which is not in {folder}.")
+            jars += [str(path.resolve()) for path in found]
+        return self.model_copy(update={"classpath": tuple(dict.fromkeys(jars))})
 
 
 class _Tests(_Table):
@@ -38,6 +51,15 @@ class _Tests(_Table):
     compare: Literal["lines", "exact", "tokens", "float"] = _RUN.compare
     tolerance: float = Field(default=_RUN.tolerance, ge=0)
     ignore_case: bool = _RUN.ignore_case
+    command: Flags = ()
+    results: str = Field(default="**/*.xml", pattern=r"^(\*\*/)?(\*?[\w-]+/)*[\w-]*\*?[\w.-]*\w$")
+
+    @field_validator("command")
+    @classmethod
+    def _needs_no_shell(cls, command: tuple[str, ...]) -> tuple[str, ...]:
+        if {"&&", "||", "|", ";", ">", "<"} & set(command):
+            raise ValueError("no shell reads the command: put it in a script, and use `sh SCRIPT`")
+        return command
 
 
 class _Grading(_Table):
@@ -90,9 +112,12 @@ class Settings(_Table):
             "policy": Policy(**dict(self.grading)),
             "prelude": self.prelude or prelude,
             "build": BuildSettings(**dict(self.build)),
-            "run": RunSettings(**dict(self.tests)),
+            "run": RunSettings(**self.tests.model_dump(exclude={"command", "results"})),
         }
 
 
 def read_settings(path: Path | None) -> Settings:
-    return read_toml(path, Settings) if path else Settings()
+    if not path:
+        return Settings()
+    settings = read_toml(path, Settings)
+    return settings.model_copy(update={"build": settings.build.with_jars_found(path.parent)})

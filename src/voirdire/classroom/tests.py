@@ -1,4 +1,4 @@
-"""An assignment's tests: pairs of input and output files, or records in JSON Lines."""
+"""An assignment's tests: input and output files, records in JSON Lines, or a command's files."""
 
 import ast
 import re
@@ -9,8 +9,9 @@ from typing import Self
 from pydantic import BaseModel, model_validator
 
 from voirdire.classroom.programs import walk
-from voirdire.core.assignment import CallTest, IoTest, Test
+from voirdire.core.assignment import CallTest, CommandTest, IoTest, Test
 from voirdire.core.errors import InputError
+from voirdire.core.program import File
 from voirdire.files.records import read_jsonl
 from voirdire.files.text import read_text
 
@@ -74,9 +75,23 @@ def read_tests(folder: Path, encoding: str) -> tuple[Test, ...]:
     if files and not records:
         raise InputError(
             f"{folder} holds no test that can be read.",
-            fix="Tests are NAME.in with NAME.out, or a .jsonl file of calls and expected values.",
+            fix="Tests are NAME.in with NAME.out, or a .jsonl file of calls and expected values. "
+            "For pytest or JUnit, set `command` under [tests] in assignment.toml.",
         )
     return tuple(record.test(number) for number, record in enumerate(records, start=1))
+
+
+def read_command_test(
+    command: tuple[str, ...], results: str, folder: Path, encoding: str
+) -> CommandTest:
+    files = []
+    for path in walk(folder.resolve()):
+        if path.suffix == ".jar":  # The classpath brings those.
+            continue
+        if "\0" in (text := read_text(path, encoding)):
+            raise InputError(f"{path} is a binary file, and a test command's files must be text.")
+        files.append(File(path.relative_to(folder.resolve()).as_posix(), text))
+    return CommandTest(command, tuple(files), results)
 
 
 def _side(path: str) -> tuple[str, bool] | None:

@@ -25,16 +25,32 @@ class CallTest:
     expected: str
 
 
-Test = IoTest | CallTest
+@dataclass(frozen=True, slots=True)
+class CommandTest:
+    """The instructor's own command. Its cases are those that it reports of the reference."""
+
+    command: tuple[str, ...]
+    files: tuple[File, ...]
+    """Put beside the student's."""
+    results: str = "**/*.xml"
+    """Where the command writes JUnit XML."""
+
+
+SingleTest = IoTest | CallTest
+Test = SingleTest | CommandTest
 
 
 @dataclass(frozen=True, slots=True)
 class BuildSettings:
-    """Flags that the course adds to each compiler's command."""
+    """The flags and libraries that the course adds to each language."""
 
     c_flags: tuple[str, ...] = ()
     cpp_flags: tuple[str, ...] = ()
     java_flags: tuple[str, ...] = ()
+    python_packages: tuple[str, ...] = ()
+    """Installed distributions that programs may import."""
+    classpath: tuple[str, ...] = ()
+    """The paths of jars."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,9 @@
-"""What compiling and testing found. The student wrote, or could have written, every text in it."""
+"""What compiling and testing found. The student could have written any text but the doubts."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal
+
+KEPT_CHARACTERS = 4096
 
 Status = Literal["passed", "wrong", "format", "crashed", "timeout", "memory", "output_limit"]
 
@@ -30,6 +32,8 @@ class Evidence:
     diagnostics: tuple[Diagnostic, ...] = ()
     results: tuple[TestResult, ...] = ()
     """Empty if the program did not compile."""
+    doubts: tuple[str, ...] = ()
+    """Why a person should check these findings. Fixed sentences, with no text of the student's."""
 
     @property
     def passed(self) -> int:

@@ -1,20 +1,20 @@
 """Run one built program through its assignment's tests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from voirdire.core.assignment import IoTest, RunSettings, Test
+from voirdire.core.assignment import IoTest, RunSettings, SingleTest
+from voirdire.execution import doubts
 from voirdire.execution.comparison import compare_output, compare_value
-from voirdire.execution.evidence import Status, TestResult
+from voirdire.execution.evidence import KEPT_CHARACTERS, Evidence, Status, TestResult
 from voirdire.execution.layout import Placed, encode, write_files
 from voirdire.execution.toolchain import Executable
 from voirdire.execution.turns import Turns
 from voirdire.sandbox import Completed, Job, Limit, Limits, Sandbox, hand_over, scratch_directory
 
-_KEPT_CHARACTERS = 4096
 _TIMEOUTS_AT_FULL_LENGTH = 3
-_STATUS_OVER_LIMIT: dict[Limit, Status] = {
+STATUS_OVER_LIMIT: dict[Limit, Status] = {
     "cpu": "timeout",
     "wall": "timeout",
     "memory": "memory",
@@ -34,8 +34,16 @@ class Examination:
     settings: RunSettings
     _timeouts: int = 0
     _slowest_finish: float = 0.0
+    _was_cut_short: bool = False
+    _doubts: set[str] = field(default_factory=set)
 
-    def take(self, test: Test) -> TestResult:
+    def take(self, tests: Sequence[SingleTest]) -> Evidence:
+        results = tuple(map(self._take, tests))
+        if self._was_cut_short and any(result.status == "passed" for result in results):
+            self._doubts.add(doubts.CUT_SHORT)
+        return Evidence(True, results=results, doubts=tuple(sorted(self._doubts)))
+
+    def _take(self, test: SingleTest) -> TestResult:
         with self.turns.shared():
             ran = self._run(test)
         # Once a program has timed out on a quiet machine, only waiting can still be our fault.
@@ -45,13 +53,16 @@ class Examination:
                 ran = self._run(test)
         output = ran.stdout.decode(errors="replace")
         status = self._failure(ran) or self._compare(output, test)
+        if status == "crashed" and doubts.lacks_module(ran.stderr.decode(errors="replace")):
+            self._doubts.add(doubts.UNAVAILABLE)
         if status == "timeout":
+            self._was_cut_short |= self._limits().cpu_seconds < self.settings.cpu_seconds
             self._timeouts += 1
         else:
             self._slowest_finish = max(self._slowest_finish, ran.cpu_seconds)
-        return TestResult(test.name, status, output[:_KEPT_CHARACTERS])
+        return TestResult(test.name, status, output[:KEPT_CHARACTERS])
 
-    def _run(self, test: Test) -> Completed:
+    def _run(self, test: SingleTest) -> Completed:
         with scratch_directory() as directory:
             write_files(self.data_files, directory)
             hand_over(directory)
@@ -77,14 +88,14 @@ class Examination:
             return ran.returncode != 0 and message is not None and message in ran.stderr
 
         if ran.exceeded:
-            return _STATUS_OVER_LIMIT[ran.exceeded]
+            return STATUS_OVER_LIMIT[ran.exceeded]
         if ended_with(self.executable.out_of_memory):
             return "memory"
         if ran.returncode < 0 or ended_with(self.executable.uncaught_exception):
             return "crashed"
         return None
 
-    def _compare(self, output: str, test: Test) -> Status:
+    def _compare(self, output: str, test: SingleTest) -> Status:
         if isinstance(test, IoTest):
             return compare_output(output, test.stdout, self.settings)
         return compare_value(output, test, self.settings) if output else "crashed"

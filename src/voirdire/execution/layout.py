@@ -14,6 +14,7 @@ _SOURCE_SUFFIXES: dict[Language, tuple[str, ...]] = {
     "cpp": (".cpp", ".cc", ".cxx", ".c++", ".c"),
     "java": (".java",),
 }
+HEADER_SUFFIXES = (".h", ".hpp")
 _UNSAFE = re.compile(r'[\x00-\x1f"\ud800-\udfff]')
 _LMS_SUFFIX = re.compile(r"(?<=\w)(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
 _LONGEST_PART = 60  # Characters; at four bytes each, still a legal file name.
@@ -44,7 +45,7 @@ def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
         placed.append(Placed(path, file.name, file.text.lstrip("\ufeff"), is_source, is_starter))
 
     paths = [_without_lms_suffix(_safe(file.name), texts) for file in program.files]
-    if len(paths) == 1 and paths[0].suffix.lower() not in (*suffixes, ".h", ".hpp"):
+    if len(paths) == 1 and paths[0].suffix.lower() not in (*suffixes, *HEADER_SUFFIXES):
         paths = [paths[0].with_suffix(suffixes[0])]
     for file, path in zip(program.files, paths, strict=True):
         place(file, path, is_starter=False)

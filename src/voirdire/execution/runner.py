@@ -2,24 +2,27 @@
 
 import shutil
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Self
 
-from voirdire.core.assignment import Assignment, BuildSettings, CallTest, IoTest
+from voirdire.core.assignment import Assignment, BuildSettings, CallTest, CommandTest, IoTest
 from voirdire.core.errors import InputError, RunStopped, ToolMissing
 from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
-from voirdire.execution.evidence import Evidence
+from voirdire.execution import doubts
+from voirdire.execution.evidence import Diagnostic, Evidence
 from voirdire.execution.examination import Examination
 from voirdire.execution.java.toolchain import Java
-from voirdire.execution.layout import lay_out
+from voirdire.execution.layout import Placed, lay_out
 from voirdire.execution.native.toolchain import C, Cpp
 from voirdire.execution.python.toolchain import Python
-from voirdire.execution.toolchain import DoesNotCompile, Toolchain
+from voirdire.execution.suite.suite import Suite
+from voirdire.execution.toolchain import DoesNotCompile, Toolchain, workplace
 from voirdire.execution.turns import Turns
-from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over, scratch_directory
+from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over
 
 _TOOLCHAINS: dict[Language, type[Toolchain]] = {"python": Python, "c": C, "cpp": Cpp, "java": Java}
 _LEAST_FREE_BYTES = 16 << 20
@@ -32,6 +35,8 @@ class Runner:
         self._chosen_sandbox = sandbox
         self._toolchains: dict[Language, Toolchain] = {}
         self._trusted: set[tuple[Language, BuildSettings]] = set()
+        self._suites: dict[Assignment, Suite] = {}
+        self._suites_lock = threading.Lock()
         self._owned = ExitStack()
         self._lock = threading.Lock()
         self._turns = Turns()
@@ -41,6 +46,7 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self._toolchains.clear()
+        self._suites.clear()
         self._owned.close()
 
     def missing(self, language: Language) -> str | None:
@@ -64,7 +70,7 @@ class Runner:
         """
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
-        with _workplace() as directory, self._turns.shared():
+        with workplace() as directory, self._turns.shared():
             try:
                 return toolchain.fingerprint(files, assignment, restored, directory)
             except DoesNotCompile:
@@ -84,19 +90,46 @@ class Runner:
     def _check(self, program: Program, assignment: Assignment) -> Evidence:
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
-        with _workplace() as directory:
+        if suite := self._suite(program.language, assignment):
+            files = suite.stage(files)
+            # It needs no `main`, and its build has no part in the run.
+            assignment = replace(assignment, tests=())
+        with workplace() as directory:
             try:
                 with self._turns.shared():
-                    executable = toolchain.build(files, assignment, directory)
+                    executable = toolchain.build(_not_empty(files), assignment, directory)
             except DoesNotCompile as failure:
                 _ensure_room(directory)
-                return Evidence(False, failure.diagnostics)
+                lacks = doubts.lacks_library(failure.diagnostics, program.files)
+                return Evidence(False, failure.diagnostics, (), (doubts.UNAVAILABLE,) * lacks)
+            if suite:
+                return suite.take(files)
             hand_over(directory)
             data_files = [file for file in files if not file.is_source]
             examination = Examination(
                 self._sandbox(), self._turns, executable, directory, data_files, assignment.run
             )
-            return Evidence(True, results=tuple(map(examination.take, assignment.tests)))
+            return examination.take([t for t in assignment.tests if not isinstance(t, CommandTest)])
+
+    def _suite(self, language: Language, assignment: Assignment) -> Suite | None:
+        match assignment.tests:
+            case [CommandTest() as test]:
+                if assignment.reference and assignment.reference.language != language:
+                    title = LANGUAGE_TITLES[assignment.reference.language]
+                    raise InputError(f"The test command of {assignment.id} needs {title}.")
+                with self._suites_lock:
+                    if assignment not in self._suites:
+                        self._suites[assignment] = Suite(
+                            self._sandbox(),
+                            self._turns,
+                            self._toolchain(language),
+                            assignment,
+                            test,
+                        )
+                    return self._suites[assignment]
+            case tests if CommandTest in map(type, tests):
+                raise InputError(f"The test command of {assignment.id} must be its only test.")
+        return None
 
     def _rule_out_our_fault(self, language: Language, build: BuildSettings) -> None:
         """Before a student is blamed, see that a faultless program builds and runs."""
@@ -125,13 +158,10 @@ class Runner:
         raise ToolMissing(f"There is no sandbox to run programs in ({reasons}).")
 
 
-@contextmanager
-def _workplace() -> Iterator[Path]:
-    try:
-        with scratch_directory() as directory:
-            yield directory
-    except OSError as error:
-        raise RunStopped(f"This machine could not build or run a program: {error}") from error
+def _not_empty(files: Sequence[Placed]) -> Sequence[Placed]:
+    if not files:
+        raise DoesNotCompile(Diagnostic("", 0, "it holds tests, but no program for them to test"))
+    return files
 
 
 def _ensure_room(directory: Path) -> None:

@@ -1,17 +1,19 @@
 """What each language must offer, and what they all share."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Protocol
 
-from voirdire.core.assignment import Assignment, Test
-from voirdire.core.errors import RunStopped
+from voirdire.core.assignment import Assignment, CommandTest, SingleTest
+from voirdire.core.errors import RunStopped, ToolMissing
 from voirdire.execution.evidence import Diagnostic
 from voirdire.execution.layout import Placed
-from voirdire.sandbox import Completed, Limits, Sandbox
+from voirdire.sandbox import Completed, Limits, Sandbox, scratch_directory
+from voirdire.sandbox.policy import SYSTEM_PATH
 
 COMPILER_LIMITS = Limits(
     cpu_seconds=60, wall_seconds=600, memory_mb=2048, disk_mb=256, output_mb=64
@@ -27,7 +29,7 @@ class DoesNotCompile(Exception):
 class Executable:
     """How to start a program that has been built."""
 
-    argv: Callable[[Test], tuple[str, ...]]
+    argv: Callable[[SingleTest], tuple[str, ...]]
     readable: tuple[Path, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     uncaught_exception: bytes | None = None
@@ -37,8 +39,21 @@ class Executable:
     """What the runtime needs for itself, on top of the program's limit."""
 
 
+@dataclass(frozen=True, slots=True)
+class Command:
+    """How to start the instructor's test command on one program."""
+
+    argv: tuple[str, ...]
+    files: Sequence[Placed]
+    """Those of the program that go in the working directory."""
+    readable: tuple[Path, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    sealed_report: str | None = None
+    """Its one results file, if it vouches for that by ending its output with its input."""
+
+
 class Toolchain(Protocol):
-    """Both methods raise `DoesNotCompile`, and work in the empty `directory` given."""
+    """Each method raises `DoesNotCompile`, and works in the empty `directory` given."""
 
     empty_program: ClassVar[str]
     """A program that does nothing, and compiles under the strictest flags."""
@@ -57,6 +72,33 @@ class Toolchain(Protocol):
     def build(
         self, files: Sequence[Placed], assignment: Assignment, directory: Path
     ) -> Executable: ...
+
+    def command(
+        self,
+        test: CommandTest,
+        files: Sequence[Placed],
+        reference: Sequence[Placed],
+        assignment: Assignment,
+        directory: Path,
+    ) -> Command: ...
+
+
+@contextmanager
+def workplace() -> Iterator[Path]:
+    try:
+        with scratch_directory() as directory:
+            yield directory
+    except OSError as error:
+        raise RunStopped(f"This machine could not build or run a program: {error}") from error
+
+
+def system_command(command: Sequence[str]) -> tuple[str, ...]:
+    if not Path(command[0]).parent.parts and (found := shutil.which(command[0], path=SYSTEM_PATH)):
+        return (found, *command[1:])
+    raise ToolMissing(
+        f"The test command starts with {command[0]}, which is not a program in {SYSTEM_PATH}.",
+        fix="Install it, or start a script of your own with `sh SCRIPT`.",
+    )
 
 
 def digest(value: object) -> str:

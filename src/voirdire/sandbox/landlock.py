@@ -6,6 +6,7 @@ import sandlock
 
 from voirdire.sandbox import policy
 from voirdire.sandbox.job import Job, SandboxError
+from voirdire.sandbox.seccomp import forbid_limiting_others
 
 # On top of sandlock's own list, and its ban on the network.
 _DENIED_CALLS = (
@@ -25,6 +26,7 @@ class Sandlocked:
         found, needed = sandlock.landlock_abi_version(), sandlock.min_landlock_abi()
         if found < needed:
             raise SandboxError(f"it needs Landlock ABI {needed}; this kernel has {max(found, 0)}")
+        forbid_limiting_others()
         self._process = sandlock.Sandbox(
             fs_readable=policy.readable_paths(job),
             fs_writable=[str(job.directory), *policy.DEVICES],

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from voirdire.core.assignment import Assignment, CallTest
+from voirdire.core.assignment import Assignment, CallTest, CommandTest
 from voirdire.core.program import File, Language
 from voirdire.syntax.source import Source
 from voirdire.syntax.tokens import Kind, text_at
@@ -12,19 +12,28 @@ from voirdire.syntax.tokens import Kind, text_at
 _CODE_SPAN = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 _CODE_WORD = re.compile(r"\b[^\W\d]\w+(?=\()|\b[^\W\d]\w*(?:_|[a-z][A-Z])\w*")
 _WORD = re.compile(r"[^\W\d]\w*")
+_CODE_FILE = re.compile(r"\.(?:py|java|cc?|[ch]pp|cxx|h)$")
 
 
 def required_names(assignment: Assignment, language: Language) -> frozenset[str]:
     """Names in the tests, the prelude and the starter files, and code in the statement."""
     calls = "\n".join(test.call for test in assignment.tests if isinstance(test, CallTest))
-    code = (calls, assignment.prelude, *(file.text for file in assignment.starter))
+    files = (*assignment.starter, *_test_files(assignment))
+    code = (calls, assignment.prelude, *(file.text for file in files))
     return _required_names(assignment.statement, code, language)
 
 
 def keyword_arguments(assignment: Assignment) -> frozenset[str]:
     """Parameters that the tests pass by name."""
     calls = "\n".join(test.call for test in assignment.tests if isinstance(test, CallTest))
-    return _keyword_arguments(calls)
+    scripts = (file.text for file in _test_files(assignment) if file.name.endswith(".py"))
+    return _keyword_arguments("\n".join((calls, *scripts)))
+
+
+def _test_files(assignment: Assignment) -> list[File]:
+    """The code among a test command's files. Its data is no source of names."""
+    commands = (test for test in assignment.tests if isinstance(test, CommandTest))
+    return [file for test in commands for file in test.files if _CODE_FILE.search(file.name)]
 
 
 @lru_cache(maxsize=1024)

@@ -9,8 +9,8 @@ import javax.tools.*;
  * Compiles one program after another in memory, each as a task of its own, so that none can borrow
  * another's classes. Every message is a list of byte strings, each prefixed by its length.
  *
- * <p>In: the options, then the sources. Out: the errors (source, line, message), then the classes
- * (source, name, bytes).
+ * <p>In: the options, the jars, then the sources. Out: the errors (source, line, message), then the
+ * classes (source, name, bytes).
  */
 public class CompileServer {
     static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
@@ -65,9 +65,11 @@ public class CompileServer {
 
     public static void main(String[] arguments) throws IOException {
         StandardJavaFileManager files = COMPILER.getStandardFileManager(null, Locale.ROOT, UTF_8);
-        files.setLocation(StandardLocation.CLASS_PATH, List.of());
         while (true) {
             List<String> options = read();
+            List<File> jars = new ArrayList<>();
+            for (String path : read()) jars.add(new File(path));
+            files.setLocation(StandardLocation.CLASS_PATH, jars);
             List<Source> sources = new ArrayList<>();
             for (String text : read()) sources.add(new Source(sources.size(), text));
             Collector collector = new Collector(files);

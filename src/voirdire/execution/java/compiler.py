@@ -1,23 +1,16 @@
-"""Warm Java compilers: as many as there are threads using them at once."""
+"""The JDK, and its compiler kept warm."""
 
-import math
-import select
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO
 
 from voirdire.core.errors import ToolMissing
-from voirdire.execution.layout import encode
-from voirdire.execution.toolchain import COMPILER_LIMITS
-from voirdire.sandbox import Job, Sandbox, SandboxError, Service, hand_over, scratch_directory
+from voirdire.execution.servers import SERVER_LIMITS, Servers
+from voirdire.sandbox import Job, Sandbox, hand_over
 
 _SERVER = Path(__file__).with_name("CompileServer.java")
-_SERVER_LIMITS = replace(COMPILER_LIMITS, cpu_seconds=10**7, wall_seconds=math.inf)
-_PATIENCE_SECONDS = 120
 
 Record = tuple[int, str, bytes]
 """A source's number (-1 for none), then a line and a message, or a class's name and bytes."""
@@ -35,8 +28,9 @@ class Jdk:
 
     @property
     def readable(self) -> tuple[Path, ...]:
-        # Distributions move the JDK's settings to /etc.
-        return (self.home, *Path("/etc").glob("java*"), Path("/etc/crypto-policies"))
+        # Distributions move the JDK's settings to /etc, and their jars refer to one another.
+        settings = (*Path("/etc").glob("java*"), Path("/etc/crypto-policies"))
+        return (self.home, *settings, Path("/usr/share/java"))
 
     @property
     def environment(self) -> dict[str, str]:
@@ -54,55 +48,26 @@ class Jdk:
 
 
 class Compilers:
-    def __init__(self, sandbox: Sandbox, jdk: Jdk, owned: ExitStack) -> None:
-        self._sandbox = sandbox
+    def __init__(self, sandbox: Sandbox, jdk: Jdk, libraries: Path, owned: ExitStack) -> None:
         self._jdk = jdk
-        self._owned = owned
-        self._idle: SimpleQueue[tuple[Service, ExitStack]] = SimpleQueue()
+        self._libraries = libraries
+        self._servers = Servers(sandbox, self._server_in, owned)
 
     def compile(
-        self, options: Sequence[str], sources: Sequence[str]
+        self, options: Sequence[str], jars: Sequence[Path], sources: Sequence[str]
     ) -> tuple[list[Record], list[Record]]:
-        """The errors and the classes."""
-        try:
-            server, lifetime = self._idle.get_nowait()
-        except Empty:
-            server, lifetime = self._start()
-        try:
-            _write(server.stdin, options)
-            _write(server.stdin, sources)
-            if not select.select([server.stdout], [], [], _PATIENCE_SECONDS)[0]:
-                raise TimeoutError("it took too long")
-            errors, classes = list(_read(server.stdout)), list(_read(server.stdout))
-        except (OSError, EOFError) as error:
-            lifetime.close()
-            raise SandboxError(f"The Java compiler stopped: {error}") from error
-        self._idle.put((server, lifetime))
-        return errors, classes
+        """The errors and the classes. The jars lie in `libraries`."""
+        errors, classes = self._servers.ask(options, [*map(str, jars)], sources, replies=2)
+        return _records(errors), _records(classes)
 
-    def _start(self) -> tuple[Service, ExitStack]:
-        lifetime = self._owned.enter_context(ExitStack())
-        directory = lifetime.enter_context(scratch_directory())
+    def _server_in(self, directory: Path) -> Job:
         shutil.copy(_SERVER, directory)
         hand_over(directory)
         argv = (*self._jdk.java(heap_mb=512), _SERVER.name)
-        job = Job(argv, directory, self._jdk.readable, self._jdk.environment, _SERVER_LIMITS)
-        return lifetime.enter_context(self._sandbox.start(job)), lifetime
+        readable = (*self._jdk.readable, self._libraries)
+        return Job(argv, directory, readable, self._jdk.environment, SERVER_LIMITS)
 
 
-def _write(stream: IO[bytes], texts: Sequence[str]) -> None:
-    stream.write(len(texts).to_bytes(4))
-    for item in map(encode, texts):
-        stream.write(len(item).to_bytes(4) + item)
-    stream.flush()
-
-
-def _read(stream: IO[bytes]) -> Iterator[Record]:
-    def take(size: int) -> bytes:
-        if len(data := stream.read(size)) < size:
-            raise EOFError("it gave no answer")
-        return data
-
-    for _ in range(int.from_bytes(take(4)) // 3):
-        source, label, content = (take(int.from_bytes(take(4))) for _ in range(3))
-        yield int(source), label.decode(), content
+def _records(items: list[bytes]) -> list[Record]:
+    triples = zip(items[::3], items[1::3], items[2::3], strict=True)
+    return [(int(source), label.decode(), content) for source, label, content in triples]

@@ -7,19 +7,23 @@ from pathlib import Path
 from typing import ClassVar
 from zipfile import ZipFile
 
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.execution.evidence import Diagnostic
 from voirdire.execution.java.classfile import ClassFile
 from voirdire.execution.java.compiler import Compilers, Jdk
+from voirdire.execution.java.libraries import Libraries
 from voirdire.execution.java.normal_form import normal_form
 from voirdire.execution.layout import Placed, entry_point
-from voirdire.execution.toolchain import DoesNotCompile, Executable, digest
-from voirdire.sandbox import Sandbox
+from voirdire.execution.suite.staging import instructors_files
+from voirdire.execution.toolchain import Command, DoesNotCompile, Executable, digest, system_command
+from voirdire.sandbox import Sandbox, scratch_directory
 
 _COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
 _PACKAGE = re.compile(rf"(?>\s|{_COMMENT})*+package\s[^;]+;")
 _PUBLIC_TYPE = re.compile(r"^public\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+(\w+)", re.M)
+_IMPORTED_PACKAGE = re.compile(r"import\s+([\w.]+)\.\*")
 _JVM_MEMORY_MB = 192
+_PROGRAM = "program.jar"
 
 
 class Java:
@@ -27,7 +31,8 @@ class Java:
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         self._jdk = Jdk.find()
-        self._compilers = Compilers(sandbox, self._jdk, owned)
+        self._libraries = Libraries(owned.enter_context(scratch_directory()))
+        self._compilers = Compilers(sandbox, self._jdk, self._libraries.directory, owned)
 
     def fingerprint(
         self,
@@ -41,20 +46,71 @@ class Java:
 
     def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
         classes = self._compile(files, assignment)
-        # In an archive, a class's name need not be a name that the file system takes.
-        with ZipFile(jar := directory / "program.jar", "w") as archive:
-            for _, name, content in classes:
-                archive.writestr(f"{name.replace('.', '/')}.class", content)
+        classpath = self._classpath(classes, assignment, directory)
         java = self._jdk.java(heap_mb=assignment.run.memory_mb)
         main = _main_class(classes)
         return Executable(
-            lambda _: (*java, "-cp", str(jar), main),
-            self._jdk.readable,
+            lambda _: (*java, "-cp", classpath, main),
+            (*self._jdk.readable, self._libraries.directory),
             self._jdk.environment,
             uncaught_exception=b"Exception in thread",
             out_of_memory=b"java.lang.OutOfMemoryError",
             runtime_memory_mb=_JVM_MEMORY_MB,
         )
+
+    def command(
+        self,
+        test: CommandTest,
+        files: Sequence[Placed],
+        reference: Sequence[Placed],
+        assignment: Assignment,
+        directory: Path,
+    ) -> Command:
+        tests = instructors_files(test)
+        impostors = self._impostors(files, tests, assignment)
+        files = [file for file in files if file not in impostors]
+        classes = self._compile((*files, *tests), assignment)
+        environment = self._jdk.environment | {
+            "CLASSPATH": self._classpath(classes, assignment, directory)
+        }
+        match test.command:
+            case ["junit", *arguments]:
+                launch = ("org.junit.platform.console.ConsoleLauncher", "--reports-dir=reports")
+                chosen = arguments or [f"--scan-classpath={directory / _PROGRAM}", "-n", ".*"]
+                argv = (*self._jdk.java(assignment.run.memory_mb), *launch, *chosen)
+            case ["java", *arguments]:
+                argv = (*self._jdk.java(assignment.run.memory_mb), *arguments)
+            case _:
+                argv = system_command(test.command)
+        return Command(argv, files, (*self._jdk.readable, self._libraries.directory), environment)
+
+    def _impostors(
+        self, files: Sequence[Placed], tests: Sequence[Placed], assignment: Assignment
+    ) -> set[Placed]:
+        """The student's files with a class that the tests would take for a library's."""
+        jars = self._libraries.jars(assignment.build.classpath)
+        known = [name.rpartition(".") for jar in jars for name in jar.classes]
+        packages = {package for package, _, _ in known if package}
+        opened = {package for file in tests for package in _IMPORTED_PACKAGE.findall(file.text)}
+        names = {name for package, _, name in known if package in opened}
+        names |= {file.path.stem for file in tests if file.is_source}
+        return {
+            file
+            for file, name, _ in self._compile(files, assignment)
+            if name.rpartition(".")[0] in packages or name.rpartition(".")[2] in names
+            if not file.is_starter
+        }
+
+    def _classpath(
+        self, classes: Sequence[tuple[Placed, str, bytes]], assignment: Assignment, directory: Path
+    ) -> str:
+        """The course's jars come first, so that no class of theirs can be replaced."""
+        # In an archive, a class's name need not be a name that the file system takes.
+        with ZipFile(directory / _PROGRAM, "w") as archive:
+            for _, name, content in classes:
+                archive.writestr(f"{name.replace('.', '/')}.class", content)
+        jars = [jar.path for jar in self._libraries.jars(assignment.build.classpath)]
+        return ":".join(map(str, (*jars, directory / _PROGRAM)))
 
     def _compile(
         self, files: Sequence[Placed], assignment: Assignment
@@ -63,6 +119,7 @@ class Java:
         sources = _sources(files)
         errors, classes = self._compilers.compile(
             (*assignment.build.java_flags, "-g:none", "-proc:none"),
+            [jar.path for jar in self._libraries.jars(assignment.build.classpath)],
             [_with_prelude(file.text, assignment.prelude) for file in sources],
         )
         if errors:

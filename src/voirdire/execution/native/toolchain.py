@@ -11,17 +11,27 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.errors import ToolMissing
 from voirdire.execution.evidence import Diagnostic
-from voirdire.execution.layout import Placed, encode, entry_point, write, write_files
+from voirdire.execution.layout import (
+    HEADER_SUFFIXES,
+    Placed,
+    encode,
+    entry_point,
+    write,
+    write_files,
+)
 from voirdire.execution.native import assembly
+from voirdire.execution.native.includes import leading_headers
 from voirdire.execution.toolchain import (
     COMPILER_LIMITS,
+    Command,
     DoesNotCompile,
     Executable,
     digest,
     reject_if_over_limit,
+    system_command,
 )
 from voirdire.sandbox import Completed, Job, Sandbox, hand_over, scratch_directory
 
@@ -31,7 +41,12 @@ _INCLUDED = re.compile(r'^[ \t]*#\s*include\s*"(?:[^"\n]*/)?([^"\n]+)"', re.MULT
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.MULTILINE)
 _PLACELESS_ERROR = re.compile(r"(?:undefined reference|multiple definition|error: (?!ld ret)).*")
 _EVERYTHING = "bits/stdc++.h"
+_LEADING = "leading.hpp"
 _BUILDS_THAT_PAY_FOR_PRECOMPILING = 3
+_MOST_PRECOMPILED = 16  # Each takes 30 to 100 MB of disk.
+
+_Recipe = tuple[tuple[str, ...], frozenset[str]]
+"""Flags and headers."""
 
 
 class _Gcc(ABC):
@@ -82,6 +97,16 @@ class _Gcc(ABC):
         return Executable(
             lambda _: (str(program),), self._installation(), out_of_memory=b"std::bad_alloc"
         )
+
+    def command(
+        self,
+        test: CommandTest,
+        files: Sequence[Placed],
+        reference: Sequence[Placed],
+        assignment: Assignment,
+        directory: Path,
+    ) -> Command:
+        return Command(system_command(test.command), files, self._installation())
 
     @abstractmethod
     def _flags(
@@ -143,34 +168,44 @@ class Cpp(_Gcc):
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         super().__init__(sandbox, owned)
-        self._requests: Counter[tuple[str, ...]] = Counter()
-        self._precompiled: dict[tuple[str, ...], Path] = {}
+        self._requests: Counter[_Recipe] = Counter()
+        self._precompiled: dict[_Recipe, Path] = {}
         self._lock = threading.Lock()
 
     def _flags(
         self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
     ) -> tuple[str, ...]:
         flags = ("-std=gnu++17", *assignment.build.cpp_flags)
-        if not any(_EVERYTHING in text for text in (assignment.prelude, *(f.text for f in files))):
-            return flags
-        with self._lock:
-            self._requests[flags] += 1
-            # Fingerprints always use it: the output need not be the same with and without.
-            if not repeated and self._requests[flags] < _BUILDS_THAT_PAY_FOR_PRECOMPILING:
-                return flags
-            if flags not in self._precompiled:
-                self._precompiled[flags] = self._precompile(flags)
-        # Not -include, which would supply headers that the student forgot.
-        return (*flags, f"-I{self._precompiled[flags]}")
+        texts = [f"{assignment.prelude}\n{file.text}" for file in _translation_units(files)]
+        if any(_EVERYTHING in text for text in (*texts, *(file.text for file in files))):
+            # Found only where the program asks for it, so it supplies nothing that was forgotten.
+            found = self._precompiled_in((flags, frozenset([_EVERYTHING])), repeated=repeated)
+            return (*flags, f"-I{found}") if found else flags
+        # Forced on the program, so it holds just what every unit begins by including anyway.
+        headers = frozenset.intersection(*map(leading_headers, texts))
+        found = self._precompiled_in((flags, headers), repeated=repeated) if headers else None
+        return (*flags, "-include", str(found / _LEADING)) if found else flags
 
-    def _precompile(self, flags: tuple[str, ...]) -> Path:
-        """If this fails, or does not suit a program, gcc goes on to the real header."""
+    def _precompiled_in(self, recipe: _Recipe, *, repeated: bool) -> Path | None:
+        with self._lock:
+            self._requests[recipe] += 1
+            # All fingerprints use it, or none: the output need not be the same with and without.
+            pays = repeated or self._requests[recipe] >= _BUILDS_THAT_PAY_FOR_PRECOMPILING
+            has_room = len(self._precompiled) < _MOST_PRECOMPILED or _EVERYTHING in recipe[1]
+            if pays and has_room and recipe not in self._precompiled:
+                self._precompiled[recipe] = self._precompile(*recipe)
+            return self._precompiled.get(recipe)
+
+    def _precompile(self, flags: tuple[str, ...], headers: frozenset[str]) -> Path:
+        """If this fails, or does not suit a program, gcc goes on to the real headers."""
         directory = self._home / str(len(self._precompiled))
-        forward = f"#pragma GCC system_header\n#include_next <{_EVERYTHING}>\n"
-        write(directory / _EVERYTHING, encode(forward))
-        write(directory / "all.hpp", encode(f"#include <{_EVERYTHING}>\n"))
-        precompiled = directory / f"{_EVERYTHING}.gch"
-        if not self._run((*flags, "-c", "all.hpp", "-o", str(precompiled)), directory).succeeded:
+        write(directory / _LEADING, encode("".join(f"#include <{h}>\n" for h in sorted(headers))))
+        precompiled = directory / f"{_LEADING}.gch"
+        if _EVERYTHING in headers:
+            forward = f"#pragma GCC system_header\n#include_next <{_EVERYTHING}>\n"
+            write(directory / _EVERYTHING, encode(forward))
+            precompiled = directory / f"{_EVERYTHING}.gch"
+        if not self._run((*flags, "-c", _LEADING, "-o", str(precompiled)), directory).succeeded:
             precompiled.unlink(missing_ok=True)
         return directory
 
@@ -186,7 +221,7 @@ def _translation_units(files: Sequence[Placed]) -> list[Placed]:
 
 
 def _header_folders(files: Sequence[Placed]) -> list[str]:
-    folders = {file.path.parent for file in files if file.path.suffix in (".h", ".hpp")}
+    folders = {file.path.parent for file in files if file.path.suffix in HEADER_SUFFIXES}
     return [f"-iquotesource/{folder}" for folder in sorted(folders)]
 
 

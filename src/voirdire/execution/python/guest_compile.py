@@ -1,4 +1,4 @@
-"""Runs in the sandbox, since hostile text can crash the compiler. Reads and writes JSON.
+"""Runs in the sandbox, since hostile text can crash the compiler. Answers JSON with JSON.
 
 A program's normal form is its syntax tree, without what provably does nothing and with the old
 names put back, together with its opcodes, which show the scope that each name was found in.
@@ -9,8 +9,10 @@ import builtins
 import dis
 import importlib
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from types import CodeType
 
 Names = dict[str, str]
@@ -90,7 +92,8 @@ def ambient_names(nodes: list[ast.AST]) -> set[str]:
     for node in nodes:
         match node:
             case ast.ImportFrom(str(module), [ast.alias("*")]) if module in sys.stdlib_module_names:
-                names.update(dir(importlib.import_module(module)))
+                with suppress(ImportError):  # It belongs to another system.
+                    names.update(dir(importlib.import_module(module)))
     return names
 
 
@@ -151,8 +154,6 @@ def restore(trees: list[ast.Module], restored: Names) -> None:
 
 
 def normal_form(sources: list[str], restored: Names) -> str:
-    sys.setrecursionlimit(20_000)
-    sys.set_int_max_str_digits(0)
     trees = [ast.parse(source) for source in sources]
     for tree in trees:
         prune(tree)
@@ -177,11 +178,29 @@ def errors(sources: list[str]) -> Iterator[tuple[int, int, str]]:
             yield index, 0, str(error) or "too complex to compile"
 
 
-def main(sources: list[str], restored: Names | None) -> None:
+def answer(sources: list[str], restored: Names | None) -> dict[str, object]:
+    # Errors are those that the program would meet when run. The normal form needs more room.
+    set_limits(recursion=1000, digits=sys.int_info.default_max_str_digits)
     found = list(errors(sources))
+    set_limits(recursion=20_000, digits=0)
     form = "" if found or restored is None else normal_form(sources, restored)
-    json.dump({"errors": found, "form": form}, sys.stdout)
+    return {"errors": found, "form": form}
+
+
+def set_limits(recursion: int, digits: int) -> None:
+    sys.setrecursionlimit(recursion)
+    sys.set_int_max_str_digits(digits)
+
+
+def serve() -> None:
+    """Each message, framed as `servers` describes, holds one item."""
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Importing `this` prints.
+    while header := requests.read(8):
+        reply = json.dumps(answer(**json.loads(requests.read(int.from_bytes(header[4:])))))
+        replies.write((1).to_bytes(4) + len(reply).to_bytes(4) + reply.encode())
+        replies.flush()
 
 
 if __name__ == "__main__":
-    main(**json.load(sys.stdin))
+    serve()

@@ -8,7 +8,14 @@ returning it.
 import os
 import sys
 
-_SCALARS = (type(None), bool, int, float, complex, str, bytes)
+# Each gives the builtin value inside an instance of a subclass, and runs none of its methods.
+_SCALARS = {
+    int: int.__pos__,
+    float: float.__pos__,
+    complex: complex.__pos__,
+    str: str.__str__,
+    bytes: bytes.__bytes__,
+}
 
 
 def run(name: str, prelude: str, entry: str) -> dict[str, object]:
@@ -22,8 +29,13 @@ def run(name: str, prelude: str, entry: str) -> dict[str, object]:
 
 def plain(value: object) -> object:
     """The value in builtin types alone, so that the program's own `__eq__` has no say."""
-    if type(value) in _SCALARS:
+    if value is None or type(value) is bool:
         return value
+    for scalar, builtin_value in _SCALARS.items():
+        if issubclass(type(value), scalar):
+            return builtin_value(value)  # type: ignore[operator]
+    if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+        return plain(value.tolist())
     if isinstance(value, dict):
         return {plain(key): plain(item) for key, item in value.items()}
     for kind in (list, tuple, set):

@@ -15,6 +15,7 @@ from voirdire.sandbox import hand_over
 _LEFT_OUT = shutil.ignore_patterns(
     *("site-packages", "dist-packages", "sitecustomize.py", "config-*", "*.opt-?.pyc"),
     *("test", "tests", "idlelib", "ensurepip", "lib2to3", "pydoc_data", "turtledemo"),
+    *("_test*", "_xx*", "xx*", "_ctypes_test*", "distutils", "venv"),
 )
 # What pyenv's, uv's and conda's builds keep beside the interpreter rather than in the system.
 _LIBRARIES = ("python", "z.", "ffi", "crypto", "bz2", "lzma", "expat", "mpdec", "uuid", "sqlite3")
@@ -33,11 +34,13 @@ def copy_interpreter(prefix: Path) -> Interpreter:
     shutil.copytree(library, copied_library, ignore=_LEFT_OUT, ignore_dangling_symlinks=True)
     for name in _LIBRARIES:
         for shared in original.glob(f"{sys.platlibdir}/lib{name}*so*"):
-            if shared.is_file():
+            # A name that ends in .so and leads to another is for linkers alone.
+            if shared.is_file() and not (shared.suffix == ".so" and shared.is_symlink()):
                 shutil.copy(shared, copied_library.parent)
     executable = prefix / "bin" / "python"
     executable.parent.mkdir()
     shutil.copy(vars(sys).get("_base_executable", sys.executable), executable)
+    executable.with_name("python3").symlink_to(executable.name)
     hand_over(prefix)
     environment = {"PYTHONHOME": str(prefix), "LD_LIBRARY_PATH": str(copied_library.parent)}
     return Interpreter(executable, environment)

@@ -1,0 +1,1 @@
+"""The instructor's own test command, with its results in JUnit XML."""
