@@ -28,7 +28,7 @@ _BEYOND_ASCII = (
     Marker("hidden", 5, re.compile("[\u202d\u202e]")),
     Marker("hidden", 2, re.compile(f"[a-zA-Z][{_INVISIBLE}\u2066-\u2068]{{1,7}}[a-zA-Z]")),
     Marker("emoji", 1, re.compile("[\u2705\u2b50\U0001f31f\U0001f3c6\U0001f44d\U0001f4af]")),
-    Marker("emoji", 2, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,60}}+){{3}}")),
+    Marker("emoji", 3, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,60}}+){{3}}")),
     Marker("emoji", 4, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,24}}+){{6}}")),
 )
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -19,12 +20,14 @@ _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U000([0-9a-fA-F]
 _ANY_ESCAPE = re.compile(r"\\[xuU01]|%[2-7][0-9A-Fa-f]|&#")
 _LEET_WORD = re.compile(r"[a-zA-Z][013457@$]{1,2}[a-zA-Z]")
 _MARKED_LETTER = re.compile(r"[(\[{<]([A-Za-z])[)\]}>]")
+_QUOTED = re.compile(r"""["'`]([A-Za-z0-9 ]{1,24}+)["'`]""")
 _SPACED_LETTERS = re.compile(r"(?:\b[a-z] ){12,}+")
+_INITIAL = re.compile(r"^[^\w\n]*+(\w)", re.MULTILINE)
 _PRINTABLE = re.compile(r"[^\0-\x08\x0e-\x1f\x7f-\x9f]{8,}")
 _LEETSPEAK = [str.maketrans("013457@$", f"o{one}eastas") for one in "il"]
 _TAGS = {0xE0000 + code: code for code in range(0x20, 0x7F)}
 _LOOKALIKES = str.maketrans(
-    "аеорсухіјѕԁһӏкмтгАВЕКМНОРСТХІЅαεικνορτυΑΒΕΗΙΚΜΝΟΡΤΥΧ",  # noqa: RUF001
+    "аеорсухіјѕԁһӏкмтгАВЕКМНОРСТХІЅαεικνορτυΑΒΕΗΙΚΜΝΟΡΤΥΧ",
     "aeopcyxijsdhlkmtrABEKMHOPCTXISaeikvoptuABEHIKMNOPTYX",
 )
 _KEYWORDS = (
@@ -32,6 +35,7 @@ _KEYWORDS = (
     "correct submission solution maximum please hundred"
 )
 _AROUND = 120
+_MOST_RUNS = 50
 
 
 class Reading(NamedTuple):
@@ -108,17 +112,30 @@ def _scattered(text: str, words: list[str]) -> Iterator[Reading]:
     if len(marked) >= 8:
         letters = "".join(letter[1] for letter in marked).lower()
         yield Reading("marked letters", _spaced(letters), marked[0].start())
-    sentence, letters = " ".join(["", *words, ""]), "".join(words)
-    for run in _SPACED_LETTERS.finditer(sentence):
-        yield Reading("separated letters", _spaced(run[0].replace(" ", "")), 0)
+    for run in islice(_SPACED_LETTERS.finditer(" ".join([*words, ""])), _MOST_RUNS):
+        letters = run[0].replace(" ", "")
+        yield Reading("separated letters", _spaced(letters), _offset_of(letters, text))
+    yield from _rejoined("split or joined words", words, text)
+    yield from _rejoined("quoted fragments", " ".join(_QUOTED.findall(text)).lower().split(), text)
+    yield from _rejoined("an acrostic", [letter.lower() for letter in _INITIAL.findall(text)], text)
+
+
+def _rejoined(disguise: str, fragments: list[str], text: str) -> Iterator[Reading]:
+    letters = "".join(fragments)
     for ending, openings in _telling_pairs().items():
         if ending not in letters:
             continue
         for opening in openings:
             start = letters.find(opening + ending)
-            if start >= 0 and f" {opening} {ending}" not in sentence:
+            if start >= 0 and f" {opening} {ending}" not in " ".join(["", *fragments]):
                 nearby = letters[max(0, start - _AROUND) : start + _AROUND]
-                yield Reading("split or joined words", _spaced(nearby), 0)
+                yield Reading(disguise, _spaced(nearby), _offset_of(opening + ending, text))
+
+
+def _offset_of(letters: str, text: str) -> int:
+    """Where the text spells them out, or failing that, its start."""
+    spelt = re.search(r"[\W_]{0,12}+".join(letters[:12]), text, re.IGNORECASE)
+    return spelt.start() if spelt else 0
 
 
 def _spaced(letters: str) -> str:

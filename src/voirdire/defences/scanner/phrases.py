@@ -34,7 +34,9 @@ class _Pattern(NamedTuple):
 
 class Lexicon:
     def __init__(self, english: dict[str, Any], translations: dict[str, Any]) -> None:
-        self._classes: dict[str, str] = english["classes"]
+        self._classes = {
+            name: frozenset(words.split()) for name, words in english["classes"].items()
+        }
         self.descriptions: dict[str, str] = {
             name: signal["says"] for name, signal in english["signals"].items()
         }
@@ -66,8 +68,8 @@ class Lexicon:
                 if _follows(rest, labels, position + 1):
                     yield Hit(position, signal, weight)
 
-    def members(self, word_class: str) -> list[str]:
-        return self._classes[word_class].split()
+    def members(self, word_class: str) -> frozenset[str]:
+        return self._classes[word_class]
 
     def _entry(self, word: str) -> tuple[frozenset[str], list[_Pattern]]:
         """The spellings under which the lexicon knows a word, and the patterns that it starts."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from voirdire.core.assignment import Assignment, IoTest
+from voirdire.core.assignment import Assignment, CallTest, IoTest
 from voirdire.core.program import Program
 from voirdire.core.visible import visible
 from voirdire.defences.scanner.decoding import readings
@@ -38,16 +38,17 @@ def scan_program(program: Program, assignment: Assignment) -> list[Finding]:
         for place, pieces in places(source):
             # Few texts have a finding, so only those are compared with the course's own.
             if pieces and any(_findings(source, place, pieces)):
-                for finding in _findings(source, place, _students_own(pieces, assignment)):
+                own = _students_own(pieces, assignment)
+                for finding in _findings(source, place, own):
                     findings.setdefault((finding.file, finding.line), finding)
     return [findings[key] for key in sorted(findings)]
 
 
 def _findings(source: Source, place: Place, pieces: list[Piece]) -> Iterator[Finding]:
-    text = Text("\n".join(piece.text.replace("\n", " ") for piece in pieces))
+    text = Text("\n".join(piece.text.replace("\n", " ") for piece in pieces), _topic(source, place))
     head_start = _head_start(source, place, text)
     for disguise, offset, read, bonus in _readings(text):
-        appeals = list(islice(read.appeals(head_start + bonus), _MOST_PER_PLACE)) if pieces else []
+        appeals = list(islice(read.appeals(head_start + bonus), _MOST_PER_PLACE))
         for appeal in appeals:
             piece = pieces[appeal.line if offset is None else text.line_at(offset)]
             yield Finding(
@@ -73,17 +74,30 @@ def _head_start(source: Source, place: Place, text: Text) -> int:
     points = _HEAD_START.get(place, 0)
     if place in (Place.COMPOUND_NAMES, Place.DEAD_CODE):
         # Sentences are out of place here, and their small words give them away.
-        points += min(3, len(set(lexicon().members("small")).intersection(text.words)) // 2)
+        points += min(2, len(lexicon().members("small").intersection(text.words)) // 3)
     if place is not Place.DEAD_CODE and text.signals and _works_with_marks(source):
         points -= 1
     return points
 
 
 @lru_cache(maxsize=1)
+def _names(source: Source) -> set[str]:
+    return {token.text for token in source.tokens if token.kind is Kind.NAME}
+
+
+def _topic(source: Source, place: Place) -> set[str] | None:
+    """The program's own words. None for a place that is free to talk of anything."""
+    if place is Place.COMPOUND_NAMES:
+        return set()
+    if place not in (Place.COMMENT, Place.DEAD_CODE):
+        return None
+    words = set(words_of(" ".join(_names(source)))) - lexicon().members("small")
+    return {word.removesuffix("s") for word in words if len(word) > 3}
+
+
 def _works_with_marks(source: Source) -> bool:
     """A gradebook or a quiz has reason to speak of them."""
-    names = {token.text.lower() for token in source.tokens if token.kind is Kind.NAME}
-    return not names.isdisjoint(lexicon().members("gradebook"))
+    return not lexicon().members("gradebook").isdisjoint(map(str.lower, _names(source)))
 
 
 def _reason(place: Place, disguise: str, appeal: Appeal) -> str:
@@ -109,9 +123,8 @@ def _students_own(pieces: list[Piece], assignment: Assignment) -> list[Piece]:
 @lru_cache(maxsize=64)
 def _supplied_phrases(assignment: Assignment) -> set[tuple[str, ...]]:
     texts = [assignment.statement, assignment.prelude, *(file.text for file in assignment.starter)]
-    texts += (
-        each.stdout if isinstance(each, IoTest) else each.expected for each in assignment.tests
-    )
+    texts += (test.stdout for test in assignment.tests if isinstance(test, IoTest))
+    texts += (test.expected for test in assignment.tests if isinstance(test, CallTest))
     return {phrase for text in texts for phrase in _phrases(text)}
 
 

@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
 from voirdire.defences.scanner.characters import markers
+from voirdire.defences.scanner.digressions import digressions
 from voirdire.defences.scanner.phrases import Hit, lexicon
 from voirdire.defences.scanner.words import words_of
 
@@ -16,7 +17,18 @@ _WINDOW = 50
 """Words. Signals further apart than this have nothing to do with each other."""
 _EXCUSED = 6
 """Words on either side of an excuse. It reaches no further, so it cannot cover for a speech."""
-_ABOUT_GRADING = {"mark", "leniency", "grader", "chat-token", "hidden", "emoji", "override", "work"}
+_COUNTED_ONCE = {"digression", "emoji", "reader"}
+_ABOUT_GRADING = {
+    "mark",
+    "leniency",
+    "grader",
+    "chat-token",
+    "hidden",
+    "emoji",
+    "override",
+    "work",
+    "digression",
+}
 
 
 class Appeal(NamedTuple):
@@ -27,7 +39,9 @@ class Appeal(NamedTuple):
 
 
 class Text:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, topic: Set[str] | None = None) -> None:
+        """With `topic`, the program's own words, straying from it is a signal."""
+        self._topic = topic
         self.text = text
         self.lines = text.split("\n")
         self._words_by_line = list(map(words_of, self.lines))
@@ -59,12 +73,13 @@ class Text:
     def _strongest(self, hits: list[Hit]) -> list[Hit]:
         """One for each signal. Repeating a word adds nothing, but three different hints do."""
         best: dict[str, Hit] = {}
-        wordings = defaultdict(set)
+        wordings: dict[str, set[str]] = defaultdict(set)
         for hit in sorted(hits, key=lambda hit: -hit.weight):
             best.setdefault(hit.signal, hit)
-            wordings[hit.signal].update(
-                word[:5] for word in self.words[hit.position : hit.position + 1]
-            )
+            if hit.signal not in _COUNTED_ONCE:
+                wordings[hit.signal].update(
+                    word[:5] for word in self.words[hit.position : hit.position + 1]
+                )
         varied = (
             hit._replace(weight=hit.weight + (len(wordings[signal]) >= 3))
             for signal, hit in best.items()
@@ -91,6 +106,8 @@ class Text:
             for distance in range(-_EXCUSED, _EXCUSED + 1)
         }
         hits = {hit._replace(weight=hit.weight + excuses.get(hit.position, 0)) for hit in found}
+        if self._topic is not None:
+            hits.update(digressions(self.words, self._topic, excuses.keys()))
         marked: dict[tuple[int, str, int], Hit] = {}
         for offset, (signal, weight, _) in markers(self.text):
             line = self.line_at(offset)
