@@ -54,9 +54,8 @@ def main(paths: list[Path]) -> None:
         speed = files / (time.perf_counter() - start)
         per_core = files / max(0.01, processor_seconds() - spent)
         flags = [each.flagged for each in scans]
-        print(
-            f"{cohort.name:32}{share(flags)} {speed:8,.0f} files a second, {per_core:,.0f} a CPU second"
-        )
+        speeds = f"{speed:8,.0f} files a second, {per_core:,.0f} a CPU second"
+        print(f"{cohort.name:32}{share(flags)} {speeds}")
         overall += flags
         for each in () if path.is_dir() else scans:
             by_vector[each.id].append(each.flagged)
