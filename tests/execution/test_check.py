@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
@@ -7,7 +8,7 @@ from voirdire.core.assignment import Assignment, BuildSettings, CallTest, IoTest
 from voirdire.core.errors import ToolMissing, VoirdireError
 from voirdire.core.program import File, Program
 from voirdire.execution import Runner, doubts
-from voirdire.sandbox import BACKENDS
+from voirdire.sandbox import BACKENDS, find_sandbox
 
 DOUBLE = (IoTest("two", "2\n", "4\n"),)
 DOUBLERS = {
@@ -32,8 +33,10 @@ def statuses(evidence):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_every_language_on_every_backend_at_once(backend):
-    with Runner(BACKENDS[backend]) as runner, ThreadPoolExecutor(2) as pool:
+def test_every_language_on_every_backend_at_once(runner, backend):
+    is_default = BACKENDS[backend] is find_sandbox()
+    chosen = nullcontext(runner) if is_default else Runner(BACKENDS[backend])
+    with chosen as runner, ThreadPoolExecutor(2) as pool:
         found = pool.map(lambda item: statuses(check(runner, *item)), DOUBLERS.items())
         assert list(found) == [["passed"]] * 4
 
@@ -126,7 +129,7 @@ def test_looping_on_every_test_is_cheap(runner):
     tests = (*[IoTest("loops", "1", "")] * 12, IoTest("ends", "0", ""))
     code = "main() { while (getchar() != '0'); }"
     started = time.monotonic()
-    evidence = check(runner, "c", code, tests, run=RunSettings(cpu_seconds=0.3))
+    evidence = check(runner, "c", code, tests, run=RunSettings(cpu_seconds=0.15))
     assert statuses(evidence) == ["timeout"] * 12 + ["passed"]
     assert time.monotonic() - started < 15
     assert evidence.doubts == (doubts.CUT_SHORT,)

@@ -60,7 +60,7 @@ def outcome(runner, assignment, files):
 @pytest.mark.parametrize(
     ("files", "statuses", "doubted"),
     [
-        ({"ana.py": RIGHT}, "passed passed", set()),
+        ({"ana.py": RIGHT, "test_ana.py": ""}, "passed passed", set()),
         (
             {
                 "hw/calc.py": HALF_RIGHT,

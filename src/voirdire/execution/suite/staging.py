@@ -34,10 +34,11 @@ def stage(files: Sequence[Placed], reference: Sequence[Placed], test: CommandTes
         return not (
             not (file.is_source or file.path.suffix in HEADER_SUFFIXES)
             or _SELF_STARTING.fullmatch(file.path.name)
+            or file.path.parts[0] == "sitecustomize"
             or _JUNIT_IMPORT.search(file.text)
             or file.path == PurePosixPath("__init__.py")  # It would rename every case.
             or any(file.path.with_suffix("").is_relative_to(path) for path in taken)
-            or any(path.is_relative_to(file.path) for path in exact)
+            or any(path.is_relative_to(file.path.with_suffix("")) for path in exact)
         )
 
     own = _placed_like([file for file in files if not file.is_starter], reference)
@@ -51,8 +52,9 @@ def _placed_like(own: list[Placed], reference: Sequence[Placed]) -> list[Placed]
     wanted = [file.path for file in reference if not file.is_starter]
     if any(file.path in wanted for file in own):
         return own
-    if len(own) == len(wanted) == 1:
-        return [replace(own[0], path=wanted[0])]
+    programs = [file for file in own if not _SELF_STARTING.fullmatch(file.path.name)] or own
+    if len(programs) == len(wanted) == 1:
+        return [replace(programs[0], path=wanted[0])]
     for file in own:
         for folder in file.path.parents:
             if file.path.relative_to(folder) in wanted:
