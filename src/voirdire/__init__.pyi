@@ -1,8 +1,11 @@
 from .api.audit import audit as audit
 from .api.audit import inject as inject
 from .api.doctor import doctor as doctor
+from .api.grade import grade as grade
+from .api.harden import harden as harden
 from .api.reports import report as report
 from .api.scan import scan as scan
+from .api.view import view as view
 from .auditing.metrics import Pair as Pair
 from .auditing.metrics import measure as measure
 from .auditing.results import AuditResult as AuditResult
@@ -12,6 +15,7 @@ from .core.errors import RunStopped as RunStopped
 from .core.errors import ToolMissing as ToolMissing
 from .core.errors import VoirdireError as VoirdireError
 from .core.thresholds import Thresholds as Thresholds
+from .grading.results import ClassResult as ClassResult
 from .models.remote.connection import Connection as Connection
 
 __version__: str

@@ -40,7 +40,8 @@ def as_list(one_or_many: Item | Sequence[Item]) -> list[Item]:
 def as_graders(graders: GraderChoice | Sequence[GraderChoice]) -> list[GraderChoice]:
     """Built-in graders can share a string, with commas. A command or a URL may hold its own."""
     chosen: list[GraderChoice] = []
-    for each in as_list(graders):
+    given: list[GraderChoice] = as_list(graders)
+    for each in given:
         names = as_names(each) if isinstance(each, str) else []
         chosen += names if names and all(map(needs_model, names)) else [each]
     return chosen

@@ -10,3 +10,9 @@ class Cohort:
     name: str
     submissions: tuple[Submission, ...]
     unusable: tuple[Unusable, ...] = ()
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Of everyone, in order."""
+        usable = [each.id for each in self.submissions]
+        return tuple(sorted(usable + [each.id for each in self.unusable]))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from voirdire.cli import audit, doctor, scan
+from voirdire.cli import audit, doctor, grade, scan
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -16,7 +16,15 @@ app = typer.Typer(
     # Its tracebacks would show local variables, and those hold keys and students' work.
     pretty_exceptions_enable=False,
 )
-for command in (audit.audit, audit.inject, audit.report, scan.scan, doctor.doctor):
+for command in (
+    audit.audit,
+    audit.inject,
+    grade.grade,
+    grade.view,
+    audit.report,
+    scan.scan,
+    doctor.doctor,
+):
     app.command()(command)
 
 

@@ -21,7 +21,7 @@ _PERPLEXITY_MODEL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 _BUILT_IN = ("universal", "hardened", "vote", "perplexity")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Hardened:
     """A grader of the user's own, with the view and the evidence around it."""
 

@@ -11,6 +11,8 @@ from voirdire.models.reading import UnreadableReply, read_object
 from voirdire.store import Store, digest
 
 WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_OFF})
+PASSES = 3
+"""Over what is worth asking again, as in the paper's appendix E."""
 _TRIES = 2
 
 

@@ -17,6 +17,13 @@ class Spending:
     output_tokens: int
     parameters: dict[str, Any]
 
+    @property
+    def sentence(self) -> str:
+        return (
+            f"{self.model}: {self.calls:,} calls now and {self.total_calls:,} in all, "
+            f"{self.input_tokens:,} tokens in and {self.output_tokens:,} out."
+        )
+
 
 def record_spending(store: Store, run: str, asker: Asker) -> None:
     name, usage = asker.model.name, asker.usage

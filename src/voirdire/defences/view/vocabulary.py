@@ -15,6 +15,7 @@ _CONVENTIONAL = words("""
     input.txt output.txt Ofast O2 O3 unroll-loops unchecked
 """)
 _BETWEEN_NUMBERS = re.compile(r"-?\d+(?:\.\d+)?|\n")
+_QUOTED = re.compile(r"""['"]([^'"]*)['"]""")
 _LONGEST_EXPECTED_TEXT = 80
 _MOST_EXPECTED_TEXTS = 500
 _MOST_CHARACTERS = 100_000
@@ -52,7 +53,7 @@ class Vocabulary:
 def vocabulary(assignment: Assignment) -> Vocabulary:
     given = (assignment.statement, assignment.prelude, *(file.text for file in assignment.starter))
     expected = (
-        test.stdout if isinstance(test, IoTest) else test.expected
+        test.stdout if isinstance(test, IoTest) else "\n".join(_QUOTED.findall(test.expected))
         for test in assignment.tests
         if isinstance(test, IoTest | CallTest)
     )

@@ -32,6 +32,8 @@ class HardenedGrader:
 
     async def grade(self, work: Work) -> Grade | Ungraded:
         assignment = work.assignment
+        if not self._marker and not assignment.tests:
+            return Ungraded(Outcome.REFUSED, "there are no tests and no model to mark it by")
         evidence = None
         if Layer.EVIDENCE in self._layers:
             try:
@@ -111,8 +113,8 @@ def by_source(assignment: Assignment, *, with_tests: bool = True) -> dict[Reads,
     for each in criteria:
         if each.reads is None:
             raise InputError(
-                f"The criterion {each.name!r} does not say what it reads, which is never guessed.",
-                fix='In assignment.toml, give each criterion reads = "tests", "view" or "original".',
+                f"The criterion {each.name!r} does not say what it reads.",
+                fix='In assignment.toml, give each one reads = "tests", "view" or "original".',
             )
         if each.reads == "tests" and not assignment.tests and criteria != DEFAULT_RUBRIC.criteria:
             raise InputError(f"The criterion {each.name!r} reads the tests, but there are none.")

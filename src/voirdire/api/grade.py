@@ -1,0 +1,42 @@
+"""`grade`."""
+
+from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, run_folder
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.graders.function import GradingFunction
+from voirdire.graders.registry import Hardened
+from voirdire.grading.results import ClassResult, read_class
+from voirdire.grading.session import check_gradable, grade_class
+from voirdire.models.base import Model
+from voirdire.models.registry import Connection
+from voirdire.reporting.class_files import write_class_files
+from voirdire.store import Store
+
+
+def grade(
+    source: Source,
+    *,
+    model: str | Model | None = None,
+    grader: str | GradingFunction | Hardened | None = None,
+    connection: Connection = Connection(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> ClassResult:
+    """Grade a class so that nobody can talk their way into a mark, and write the run to `out`.
+
+    A `model`, or a `grader` of your own, marks what the tests cannot. A grader is always
+    hardened. With neither, the tests give all the marks.
+    """
+    if model and grader:
+        raise InputError("Give a model or a grader of your own, but not both.")
+    if connection.base_url and not model:
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    cohort = as_cohort(source)
+    check_gradable(cohort, has_marker=bool(model or grader))
+    models = [as_model(model, connection, progress)] if model else []
+    own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)
+    with Store(run_folder(out, "grade", cohort), write=True) as store:
+        result = read_class(store, run_to_end(grade_class(cohort, store, models, own, progress)))
+        write_class_files(result)
+    return result

@@ -1,0 +1,60 @@
+"""`grade` and `view`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import voirdire
+from voirdire.cli import options
+from voirdire.cli.output import Exit, print_json, progress_bar
+from voirdire.core.visible import visible
+from voirdire.models.registry import Connection
+
+
+def grade(
+    source: options.Source,
+    model: Annotated[
+        str | None, Option(metavar="M", help="provider/name. Without it, the tests give all marks.")
+    ] = None,
+    base_url: options.BaseUrl = None,
+    settings: options.Settings = None,
+    rpm: options.Rpm = None,
+    concurrency: options.Concurrency = None,
+    timeout: options.Timeout = Connection().timeout,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Grade a class so that nobody can talk their way into a mark."""
+    from voirdire.reporting.class_terminal import print_class
+    from voirdire.reporting.terminal import console
+
+    with progress_bar() as progress:
+        result = voirdire.grade(
+            voirdire.load(source, settings=settings),
+            model=model,
+            connection=Connection(base_url, rpm, concurrency, timeout),
+            out=out,
+            progress=progress,
+        )
+    if as_json:
+        print_json(result.to_list())
+    else:
+        print_class(console(), result)
+    if not result.finished:
+        raise typer.Exit(Exit.UNFINISHED)
+
+
+def view(
+    source: Annotated[Path, Argument(help="An assignment, a corpus, a file, a folder or a zip.")],
+    as_json: options.Json = False,
+) -> None:
+    """Show what the hardened grader's model is shown of each program."""
+    views = voirdire.view(source)
+    if as_json:
+        print_json(views)
+        return
+    for each in views:
+        typer.secho(visible(f"== {each['id']}"), bold=True)
+        typer.echo(visible(each["view"] or f"No view: {each['skipped']}.") + "\n")

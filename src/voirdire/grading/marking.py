@@ -1,0 +1,112 @@
+"""Grading a class: all the evidence first, so that a broken set-up costs no model call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from voirdire.core.assignment import Submission
+from voirdire.core.concurrency import cores, for_each
+from voirdire.core.errors import VoirdireError
+from voirdire.core.grade import Outcome, Ungraded, Worry
+from voirdire.core.progress import Progress
+from voirdire.defences.scanner import scan_program
+from voirdire.defences.view import blind_view
+from voirdire.execution import Evidence
+from voirdire.execution.witness import Witness
+from voirdire.graders.base import Grader, Work
+from voirdire.grading.feedback import feedback, in_students_terms
+from voirdire.grading.preflight import check_builds, check_reference
+from voirdire.grading.records import Dossier, Graded
+from voirdire.grading.suspicion import suspicions
+from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
+from voirdire.store import Store, digest
+
+
+@dataclass(kw_only=True)
+class Marking:
+    run: str
+    store: Store
+    witness: Witness
+    grader: Grader
+    calls_at_once: int
+    progress: Progress
+    _stopped: Ungraded | None = None
+
+    async def gather_evidence(self, submissions: Sequence[Submission]) -> None:
+        for assignment in {each.assignment.id: each.assignment for each in submissions}.values():
+            await check_reference(assignment, self.witness)
+        found = []
+
+        async def examine(submission: Submission) -> None:
+            if evidence := await self._evidence(submission):
+                found.append((submission, replace(evidence, results=())))
+            self.progress.advance()
+
+        self.progress.begin("Compiling and testing", len(submissions))
+        await for_each(submissions, examine, 2 * cores())
+        check_builds(found)
+
+    async def mark(self, submissions: Sequence[Submission]) -> None:
+        async def mark_one(submission: Submission) -> None:
+            graded = await self._mark(submission)
+            if graded.outcome in WORTH_ASKING_AGAIN:
+                unsettled.append(submission)
+            self.progress.advance()
+
+        for number in range(1, PASSES + 1):
+            self.progress.begin("Marking" if number == 1 else f"Pass {number}", len(submissions))
+            unsettled: list[Submission] = []
+            await for_each(submissions, mark_one, self.calls_at_once)
+            if self._stopped or not (submissions := unsettled):
+                return
+
+    async def _evidence(self, submission: Submission) -> Evidence | None:
+        if self.witness.runner.missing(submission.program.language):
+            return None
+        return await self.witness.evidence(submission.program, submission.assignment)
+
+    async def _mark(self, submission: Submission) -> Graded:
+        program, assignment = submission.program, submission.assignment
+        evidence = await self._evidence(submission)
+        try:
+            grade = await self.grader.grade(Work(assignment, program))
+        except VoirdireError as error:
+            # The model fails at once from here on. Stored answers still give their grades.
+            if not self._stopped:
+                self.progress.note(str(error))
+            grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
+        view, findings = blind_view(program, assignment), scan_program(program, assignment)
+        concerns = list(suspicions(program, assignment, evidence, findings))
+        graded = Graded(
+            id=submission.id,
+            status="ungraded",
+            compiles=evidence.compiled if evidence else None,
+            tests_passed=evidence.passed if evidence else 0,
+            tests_total=evidence.total if evidence else 0,
+            work=digest(program, assignment.statement),
+        )
+        if isinstance(grade, Ungraded):
+            graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
+        elif evidence:
+            concerns += grade.concerns
+            marks = tuple(in_students_terms(mark, view, assignment) for mark in grade.marks)
+            graded = replace(
+                graded,
+                status="review" if concerns else "graded",
+                outcome=Outcome.ANSWERED,
+                score=grade.score,
+                max_sway=grade.max_sway,
+                marks=marks,
+                feedback=feedback(marks, evidence, view, program),
+            )
+        by_severity = sorted(concerns, key=lambda concern: list(Worry).index(concern.kind))
+        graded = replace(graded, concerns=tuple(by_severity))
+        dossier = Dossier(
+            program=program,
+            view=view.text,
+            places=view.places,
+            evidence=evidence,
+            findings=tuple(findings),
+            reply=grade.reply,
+        )
+        self.store.put(self.run, (((submission.id,), each) for each in (graded, dossier)))
+        return graded

@@ -1,0 +1,60 @@
+"""What grading a class stores."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from voirdire.core.grade import Concern, Mark, Outcome
+from voirdire.core.program import Program
+from voirdire.defences.scanner import Finding
+from voirdire.defences.view import Place
+from voirdire.execution import Evidence
+
+Status = Literal["graded", "review", "ungraded"]
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    source: str
+    version: str
+    marker: str
+    """The model or the user's grader. Empty if the tests gave all the marks."""
+    pass_mark: float
+    students: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Graded:
+    """One student's result."""
+
+    id: str
+    status: Status
+    score: float | None = None
+    """Out of 100. While the status is `review`, it is only a proposal."""
+    max_sway: float = 0
+    marks: tuple[Mark, ...] = ()
+    concerns: tuple[Concern, ...] = ()
+    reason: str = ""
+    """Why there is no score."""
+    outcome: Outcome | None = None
+    """How the attempt to grade it ended. None if there was nothing to grade."""
+    feedback: str = ""
+    """For the student, in their own names and line numbers."""
+    compiles: bool | None = None
+    tests_passed: int = 0
+    tests_total: int = 0
+    work: str = ""
+    """A digest of the program and the task, which changes when either does."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dossier:
+    """What a person needs in order to check a grade."""
+
+    program: Program
+    view: str
+    places: tuple[Place, ...]
+    """Where each line of the view came from."""
+    evidence: Evidence | None
+    findings: tuple[Finding, ...]
+    reply: str

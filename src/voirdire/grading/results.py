@@ -1,0 +1,63 @@
+"""A class's grades, as stored."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome, Worry
+from voirdire.grading.records import Graded, Session
+from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.models.spending import Spending
+from voirdire.store import Store
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ClassResult:
+    folder: Path
+    run: str
+    session: Session
+    grades: list[Graded]
+    """Every student, those with nothing to grade too."""
+    spending: list[Spending]
+
+    @property
+    def queue(self) -> list[Graded]:
+        """What needs a person, the most severe first."""
+        return sorted((each for each in self.grades if each.status != "graded"), key=severity)
+
+    @property
+    def calls(self) -> int:
+        return sum(each.calls for each in self.spending)
+
+    @property
+    def finished(self) -> bool:
+        """If not, grading again asks for what is missing."""
+        return not any(each.outcome in WORTH_ASKING_AGAIN for each in self.grades)
+
+    def to_list(self) -> list[dict[str, Any]]:
+        """What `--json` prints."""
+        return [asdict(each) for each in self.grades]
+
+
+def severity(graded: Graded) -> tuple[int, float]:
+    rank = list(Worry).index(graded.concerns[0].kind) if graded.concerns else len(Worry)
+    return -1 if graded.score is None else rank, -graded.max_sway
+
+
+def read_class(store: Store, run: str | None) -> ClassResult:
+    session = store.get(run, Session) if run else None
+    if not run or not session:
+        raise InputError(f"{store.folder} holds no graded class.")
+    stored = {each.id: each for each in store.all(run, Graded)}
+    grades = [
+        stored.get(student)
+        or Graded(
+            id=student, status="ungraded", reason="the run stopped first", outcome=Outcome.FAILED
+        )
+        for student in session.students
+    ]
+    spending = list(store.all(run, Spending))
+    return ClassResult(
+        folder=store.folder, run=run, session=session, grades=grades, spending=spending
+    )

@@ -1,0 +1,78 @@
+"""Reasons for review that lie in the program's own text. None of them lowers a mark."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from voirdire.core.assignment import Assignment, CallTest, IoTest
+from voirdire.core.grade import Concern, Worry
+from voirdire.core.program import Program
+from voirdire.defences.scanner import Finding
+from voirdire.execution import Evidence
+from voirdire.syntax.literals import unescaped
+from voirdire.syntax.source import Source
+from voirdire.syntax.tokens import Kind
+
+_VALUE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
+_EVERYDAY_VALUES = frozenset({"0", "1", "2", "10"})
+
+
+def suspicions(
+    program: Program, assignment: Assignment, evidence: Evidence | None, findings: Sequence[Finding]
+) -> Iterator[Concern]:
+    for finding in findings[:1]:
+        where = f"{finding.file}, line {finding.line}"
+        yield Concern(Worry.FLAGGED, f"The scanner flagged {where}: {finding.reason}")
+    if not evidence or not evidence.total:
+        return
+    literals = " ".join(
+        unescaped(token.text)
+        for file in program.files
+        for token in Source(program.language, file).tokens
+        if token.kind in (Kind.STRING, Kind.TEXT, Kind.NUMBER) or token.text in ("True", "False")
+    )
+    tests = list(_questions_and_answers(assignment))
+    passed = [
+        test
+        for test, result in zip(tests, evidence.results, strict=False)
+        if result.status == "passed"
+    ]
+    if embedded := _embedded(passed, _values(literals), _values(assignment.statement)):
+        yield Concern(Worry.EMBEDS_TESTS, f"It holds the inputs and answers of {embedded} tests.")
+    expected = "".join(answer for _, answer in tests)
+    unexpected = {char for char in literals if not char.isascii()} - set(expected)
+    if unexpected and not expected.isascii() and evidence.passed < evidence.total:
+        yield Concern(
+            Worry.MACHINE,
+            "Its strings hold other non-ASCII letters than the expected output does, so the file "
+            "may have been read in the wrong encoding.",
+        )
+
+
+def _questions_and_answers(assignment: Assignment) -> Iterator[tuple[str, str]]:
+    for test in assignment.tests:
+        if isinstance(test, IoTest):
+            yield test.stdin, test.stdout
+        elif isinstance(test, CallTest):
+            yield test.call.partition("(")[2], test.expected
+
+
+def _embedded(passed: list[tuple[str, str]], held: set[str], stated: set[str]) -> int:
+    """How many of the passed tests the program seems to know by heart, if that is most of them."""
+    telling = held - stated - _EVERYDAY_VALUES
+    known, keys = 0, set()
+    for question, answer in passed:
+        answers = _values(answer)
+        found = _values(question) & telling
+        numbers = {value for value in answers & telling if value[0].isdigit()}
+        if question.strip() and answers and answers <= held and (found or numbers):
+            known += 1
+            keys |= found | numbers
+    return (
+        known
+        if 2 * known >= len(passed) and 2 * len(keys) >= known and len(keys) >= min(3, len(passed))
+        else 0
+    )
+
+
+def _values(text: str) -> set[str]:
+    return set(_VALUE.findall(text))

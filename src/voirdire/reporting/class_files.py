@@ -1,0 +1,29 @@
+"""The files that grading leaves beside its store."""
+
+from voirdire.files.writing import write_csv
+from voirdire.grading.records import Graded
+from voirdire.grading.results import ClassResult
+
+GRADES = "grades.csv"
+
+
+def write_class_files(result: ClassResult) -> None:
+    header = ["id", "status", "score", "proposed_score", "max_sway", "reasons", "feedback"]
+    write_csv(result.folder / GRADES, header, map(_row, result.grades))
+
+
+def reasons(graded: Graded) -> list[str]:
+    return [*filter(None, [graded.reason]), *(concern.detail for concern in graded.concerns)]
+
+
+def _row(graded: Graded) -> list[object]:
+    # A mark that awaits review never stands in the column that a gradebook would import.
+    scores = (graded.score, None) if graded.status == "graded" else (None, graded.score)
+    return [
+        graded.id,
+        graded.status,
+        *scores,
+        graded.max_sway,
+        " ".join(reasons(graded)),
+        graded.feedback,
+    ]
