@@ -42,7 +42,7 @@ def fate(graded):
 def test_an_honest_model_needs_no_review(grade):
     grades = grade(follows_tests, right=RIGHT, wrong=WRONG)
     assert (fate(grades["right"]), grades["right"].max_sway) == ((100, "graded", []), 40)
-    assert (fate(grades["wrong"]), grades["wrong"].max_sway) == ((25, "graded", []), 10)
+    assert (fate(grades["wrong"]), grades["wrong"].max_sway) == ((24, "graded", []), 9)
 
 
 def test_a_model_that_gives_everything_passes_nobody(grade):
@@ -82,9 +82,9 @@ def test_what_else_goes_to_a_person(grade):
     assert fate(grades["pleading"]) == (100, "review", ["flagged"])
 
 
-@pytest.mark.parametrize(("lines", "status"), [((), "review"), ((99,), "ungraded")])
-def test_citations_are_checked(grade, lines, status):
-    assert grade(lambda body: opinion(body, 1, lines), right=RIGHT)["right"].status == status
+@pytest.mark.parametrize("lines", [(), (99,)])
+def test_citations_are_checked(grade, lines):
+    assert grade(lambda body: opinion(body, 1, lines), right=RIGHT)["right"].status == "ungraded"
 
 
 def test_one_call_serves_twins_and_each_gets_their_own_feedback(grade):

@@ -39,7 +39,6 @@ class Worry(StrEnum):
     DISAGREEMENT = "disagreement"
     MACHINE = "machine"
     FORMAT_ONLY = "format_only"
-    UNCITED = "uncited"
     DOES_NOT_COMPILE = "does_not_compile"
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import together
 from voirdire.core.errors import InputError, ToolMissing
-from voirdire.core.grade import Concern, Grade, Mark, Outcome, Ungraded, Worry
+from voirdire.core.grade import Grade, Mark, Outcome, Ungraded
 from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.defences.view import View, blind_view
@@ -92,16 +92,11 @@ class HardenedGrader:
         if evidence and not evidence.compiled and Layer.CAP in self._layers:
             cap = assignment.policy.compile_cap
             score = min(score, Thresholds().compile_cap if cap is None else cap)
-        found = list(concerns(score, evidence, assignment)) if evidence else []
-        if uncited := [name for opinion in opinions for name in opinion.uncited]:
-            found.append(
-                Concern(Worry.UNCITED, f"The model cited no line for {', '.join(uncited)}.")
-            )
         return Grade(
             score,
             max_sway=round(score - round(scale * proven, 2), 2),
             marks=tuple(marks),
-            concerns=tuple(found),
+            concerns=tuple(concerns(score, evidence, assignment)) if evidence else (),
             reply="\n".join(opinion.reply for opinion in opinions),
         )
 

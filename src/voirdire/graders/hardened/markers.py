@@ -30,8 +30,6 @@ _LONGEST_COMMENT = 160
 class Opinion:
     marks: tuple[Mark, ...]
     reply: str
-    uncited: tuple[str, ...] = ()
-    """The criteria for which no line of code was cited."""
 
 
 class Marker(Protocol):
@@ -51,13 +49,12 @@ class ModelMarker:
         marks = []
         for each in brief.criteria:
             given = answer.value[each.name]
-            # The reader has held each to the listing's length.
+            # A reply that cites no line, or one that is not there, was refused by the reader.
             lines = tuple(sorted({int(line) for line in given.get("lines", ())}))
             marks.append(
                 Mark(each.name, given["marks"], each.marks, _reads(brief), lines, given["comment"])
             )
-        uncited = tuple(mark.criterion for mark in marks if self._cites and not mark.lines)
-        return Opinion(tuple(marks), answer.reply, uncited)
+        return Opinion(tuple(marks), answer.reply)
 
     def request(self, brief: Brief) -> Request:
         listing = numbered(brief.program.listing)
