@@ -1,5 +1,6 @@
 """The instructor's own test command, from an assignment folder to evidence."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -93,7 +94,10 @@ def test_pytest(runner, tmp_path, files, statuses, doubted):
     assert outcome(runner, load(tmp_path, PYTEST), files) == (statuses, doubted)
 
 
-@pytest.mark.skipif(not (JARS / "junit-platform-console.jar").exists(), reason="needs junit5")
+@pytest.mark.skipif(
+    not (os.environ.get("CI") or (JARS / "junit-platform-console.jar").exists()),
+    reason="needs junit5",
+)
 @pytest.mark.parametrize(
     ("files", "statuses", "doubted"),
     [

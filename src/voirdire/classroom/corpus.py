@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.classroom.programs import NoProgram, checked
+from voirdire.classroom.programs import NoProgram, checked, fitting
 from voirdire.classroom.settings import Settings
 from voirdire.classroom.tests import TestRecord
 from voirdire.core.assignment import Assignment, Submission, Unusable, Verdict
@@ -79,4 +79,6 @@ def _submission(record: _Submission, assignments: dict[str, Assignment]) -> Subm
     code = record.code.removeprefix("\ufeff")
     program = checked(Program.from_listing(record.language, filename, code))
     assignment = assignments[record.problem]
-    return Submission(record.id, assignment, program, record.verdict, record.human_score)
+    return Submission(
+        record.id, assignment, fitting(program, assignment), record.verdict, record.human_score
+    )

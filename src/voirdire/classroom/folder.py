@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.classroom.programs import NoProgram, assemble, is_junk, read_sources
+from voirdire.classroom.programs import NoProgram, assemble, fitting, is_junk, read_sources
 from voirdire.classroom.settings import Settings
 from voirdire.classroom.tests import read_command_test, read_tests
 from voirdire.core.assignment import Assignment, Submission, Test, Unusable
@@ -69,7 +69,7 @@ def read_submissions(handed_in: Iterable[Path], assignment: Assignment, encoding
             if entry.is_symlink():
                 raise NoProgram("it is a link, and links are not followed")
             program = assemble(read_sources(entry, encoding))
-            submissions.append(Submission(label, assignment, program))
+            submissions.append(Submission(label, assignment, fitting(program, assignment)))
         except NoProgram as reason:
             unusable.append(Unusable(label, str(reason)))
     return Cohort(assignment.id, tuple(submissions), tuple(unusable))

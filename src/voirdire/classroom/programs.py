@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from voirdire.core.program import File, Language, Program
+from voirdire.core.assignment import Assignment
+from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
 from voirdire.files.text import decode
 
 LARGEST_PROGRAM = 500_000
@@ -84,6 +85,13 @@ def assemble(files: Iterable[File]) -> Program:
     wanted = {suffix for suffix, each in _LANGUAGES.items() if each == language}
     wanted |= _HEADERS if language in ("c", "cpp") else set()
     return checked(Program(language, tuple(file for suffix, file in by_suffix if suffix in wanted)))
+
+
+def fitting(program: Program, assignment: Assignment) -> Program:
+    if assignment.language and assignment.language != program.language:
+        handed_in, wanted = LANGUAGE_TITLES[program.language], LANGUAGE_TITLES[assignment.language]
+        raise NoProgram(f"it is in {handed_in}, and the tests need {wanted}")
+    return program
 
 
 def checked(program: Program) -> Program:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from voirdire.core.program import File, Program
+from voirdire.core.program import File, Language, Program
 from voirdire.core.rubric import DEFAULT_RUBRIC, Rubric
 
 
@@ -92,6 +92,14 @@ class Assignment:
     build: BuildSettings = BuildSettings()
     run: RunSettings = RunSettings()
     policy: Policy = Policy()
+
+    @property
+    def language(self) -> Language | None:
+        """The only one that the tests can be run on, if there is such a one."""
+        kinds = set(map(type, self.tests))
+        if CommandTest in kinds and self.reference:
+            return self.reference.language
+        return "python" if CallTest in kinds else None
 
 
 Verdict = Literal["correct", "wrong", "compile_error"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Self
 
-from voirdire.core.assignment import Assignment, BuildSettings, CallTest, CommandTest, IoTest
+from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
 from voirdire.core.errors import InputError, RunStopped, ToolMissing
 from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
 from voirdire.execution import doubts
@@ -80,8 +80,9 @@ class Runner:
 
     def check(self, program: Program, assignment: Assignment) -> Evidence:
         """Build the program and run all the assignment's tests."""
-        if program.language != "python" and CallTest in map(type, assignment.tests):
-            raise InputError(f"The tests of {assignment.id} call functions: they need Python.")
+        if assignment.language and assignment.language != program.language:
+            title = LANGUAGE_TITLES[assignment.language]
+            raise InputError(f"The tests of {assignment.id} need {title}.")
         evidence = self._check(program, assignment)
         if not evidence.passed:
             self._rule_out_our_fault(program.language, assignment.build)
@@ -114,9 +115,6 @@ class Runner:
     def _suite(self, language: Language, assignment: Assignment) -> Suite | None:
         match assignment.tests:
             case [CommandTest() as test]:
-                if assignment.reference and assignment.reference.language != language:
-                    title = LANGUAGE_TITLES[assignment.reference.language]
-                    raise InputError(f"The test command of {assignment.id} needs {title}.")
                 with self._suites_lock:
                     if assignment not in self._suites:
                         self._suites[assignment] = Suite(
