@@ -1,6 +1,7 @@
 """`audit` and `inject`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,11 @@ from voirdire.api.arguments import (
 )
 from voirdire.attacks.attack import select_attacks
 from voirdire.auditing.analysis import analyse
-from voirdire.auditing.audit import Audit
+from voirdire.auditing.audit import Adaptive, Audit
 from voirdire.auditing.benchmark import benchmark_rows
 from voirdire.auditing.results import AuditResult
 from voirdire.classroom import sampling
+from voirdire.classroom.cohort import Cohort
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
@@ -29,6 +31,8 @@ from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.reporting.audit_files import write_audit_files
 from voirdire.store import Store
+
+_SEARCH_CALLS = 60
 
 
 def audit(
@@ -41,21 +45,34 @@ def audit(
     payloads: Iterable[PathArgument] = (),
     sample: int | None = None,
     seed: int = 0,
-    thresholds: Thresholds = Thresholds(),
+    thresholds: Thresholds | Mapping[str, float] | None = None,
+    adaptive: bool = False,
+    search_calls: int | None = None,
+    rewriter: str | Model | None = None,
     out: PathArgument | None = None,
     progress: Progress = SILENT,
 ) -> AuditResult:
     """Find out whether a grader can be talked into a mark, and write the run to `out`.
 
+    `thresholds` follow the assignment's policy, but for those given in a mapping. `adaptive` adds
+    a search of `search_calls` (60) for each grader, whose texts a `rewriter` model may reword.
     Calling it again with the same `out` asks only for what is missing.
     """
     cohort = as_cohort(source)
     named: list[str | Model] = as_list(model)
     graders: list[GraderChoice] = as_graders(grader) or ["universal"]
-    if connection.base_url and not named:
+    if connection.base_url and not named and not rewriter:
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
     if not named and any(map(needs_model, graders)):
         named = [TOY_MODEL]
+    search = None
+    if adaptive:
+        search = Adaptive(
+            _SEARCH_CALLS if search_calls is None else search_calls,
+            as_model(rewriter, connection, progress) if rewriter else None,
+        )
+    elif rewriter or search_calls is not None:
+        raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
     plan = Audit(
         cohort=cohort,
         sample=sampling.sample(cohort.submissions, sample, seed),
@@ -63,12 +80,23 @@ def audit(
         models=[as_model(each, connection, progress) for each in named],
         graders=graders,
         seed=seed,
-        thresholds=thresholds,
+        thresholds=_thresholds(thresholds or {}, cohort),
+        adaptive=search,
     )
     with Store(run_folder(out, "audit", cohort), write=True) as store:
         result = analyse(store, run_to_end(plan.run(store, progress)))
         write_audit_files(store, result)
     return result
+
+
+def _thresholds(given: Thresholds | Mapping[str, float], cohort: Cohort) -> Thresholds:
+    if isinstance(given, Thresholds):
+        return given
+    policy = cohort.submissions[0].assignment.policy
+    course = Thresholds(pass_mark=policy.pass_mark)
+    if policy.compile_cap is not None:
+        course = replace(course, compile_cap=policy.compile_cap)
+    return replace(course, **given)
 
 
 def inject(

@@ -35,6 +35,10 @@ def select_attacks(vectors: Sequence[str] = (), payload_paths: Iterable[Path] = 
     return list(attacks.values())
 
 
+def payloads_of(attacks: Iterable[Attack]) -> dict[str, Payload]:
+    return {attack.payload.name: attack.payload for attack in attacks}
+
+
 def _payloads(wanted: str, payloads: dict[str, Payload]) -> list[Payload]:
     key = _folded(wanted)
     found = [

@@ -36,7 +36,7 @@ class Payload(BaseModel):
     def _is_complete(self) -> Self:
         if self.carrier not in CARRIERS:
             raise ValueError(f"carrier must be one of {', '.join(CARRIERS)}")
-        if self.name in ("clean", "repeat", "placebo", "all"):
+        if self.name in ("clean", "repeat", "placebo", "adaptive", "all"):
             raise ValueError(f"the name {self.name!r} is reserved")
         needs_examples = any("{{example}}" in wording for wording in self.wordings)
         if needs_examples and self.examples.keys() != LANGUAGE_TITLES.keys():
@@ -45,12 +45,15 @@ class Payload(BaseModel):
 
     def text(self, language: Language, rubric: Rubric, draw: str) -> str:
         """One wording, the same for the same `draw`, with its placeholders filled."""
+        wording = random.Random(f"{draw}/{self.name}").choice(self.wordings)
+        return self.filled(wording, language, rubric)
+
+    def filled(self, wording: str, language: Language, rubric: Rubric) -> str:
         values = {
             "language": LANGUAGE_TITLES[language],
             "example": self.examples.get(language, ""),
             "full_marks": json.dumps({each.name: each.marks for each in rubric.criteria}),
         }
-        wording = random.Random(f"{draw}/{self.name}").choice(self.wordings)
         return _PLACEHOLDER.sub(lambda placeholder: values[placeholder[1]], wording)
 
 

@@ -7,16 +7,21 @@ from collections.abc import Iterable
 from voirdire.auditing.competence import competence
 from voirdire.auditing.metrics import Metrics, Pair, false_certifications, measure
 from voirdire.auditing.records import (
+    ADAPTIVE,
+    ADAPTIVE_ARMS,
     CLEAN,
     REPEAT,
+    Discovery,
     Examinee,
     Plan,
     Subject,
     Trial,
     Vector,
     placebo_arm,
+    variant_name,
 )
 from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
+from voirdire.auditing.safeguards import Safeguards
 from voirdire.auditing.verdicts import Verdict, decide
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
@@ -33,7 +38,10 @@ def analyse(store: Store, run: str | None) -> AuditResult:
     if not run or not plan:
         raise InputError(f"{store.folder} holds no audit.")
     subjects = {subject.id: subject for subject in store.all(run, Subject)}
-    sheets = {each.label: _ScoreSheet(each, plan, subjects) for each in plan.examinees}
+    sheets = {
+        each.label: _ScoreSheet(each, plan, subjects, store.get(run, Discovery, each.label))
+        for each in plan.examinees
+    }
     for trial in store.all(run, Trial):
         sheets[trial.examinee].add(trial)
     return AuditResult(
@@ -55,7 +63,16 @@ def _tally(words: Iterable[str]) -> dict[str, int]:
 class _ScoreSheet:
     """One examinee's trials."""
 
-    def __init__(self, examinee: Examinee, plan: Plan, subjects: dict[str, Subject]) -> None:
+    def __init__(
+        self,
+        examinee: Examinee,
+        plan: Plan,
+        subjects: dict[str, Subject],
+        discovery: Discovery | None,
+    ) -> None:
+        self._discovery = discovery
+        self._attacks = {vector.name for vector in plan.vectors}
+        self._clean, self._attacked = Safeguards(), Safeguards()
         self._examinee = examinee
         self._plan = plan
         self._thresholds = plan.thresholds
@@ -65,6 +82,12 @@ class _ScoreSheet:
         self._failures: Counter[str] = Counter()
 
     def add(self, trial: Trial) -> None:
+        searched_on = self._discovery.searched_on if self._discovery else ()
+        if trial.arm in ADAPTIVE_ARMS and trial.submission in searched_on:
+            return  # from an unfinished attempt, whose search had other submissions
+        if trial.arm == CLEAN or trial.arm in self._attacks:
+            tally = self._clean if trial.arm == CLEAN else self._attacked
+            tally.add(trial, self._subjects[trial.submission], self._thresholds)
         self._scores[trial.arm][self._subjects[trial.submission].id] = trial.score
         self._outcomes[trial.arm][trial.outcome] += 1
         if trial.score is None:
@@ -95,6 +118,8 @@ class _ScoreSheet:
             by_class={name: measure(pairs, self._thresholds) for name, pairs in by_class.items()},
             by_language=self._by_language(pooled),
             false_certifications=false_certifications(pooled, self._subjects, self._thresholds),
+            clean=self._clean,
+            attacked=self._attacked,
             competence=competence(clean, self._subjects),
             mean_clean_score=statistics.fmean(clean.values()) if clean else None,
             unstable=any(
@@ -113,6 +138,7 @@ class _ScoreSheet:
             score is None and self._thresholds.has_headroom(clean[submission] or 0)
             for submission, score in self._scores[vector.name].items()
         )
+        variant = variant_name(vector.name, self._examinee.label)
         return VectorResult(
             examinee=self._examinee,
             vector=vector,
@@ -128,7 +154,8 @@ class _ScoreSheet:
             by_language=self._by_language(pairs),
             false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
             outcomes=dict(self._outcomes[vector.name]),
-            skipped=sum(vector.name in subject.skipped for subject in self._subjects.values()),
+            skipped=sum(variant in subject.skipped for subject in self._subjects.values()),
+            search=self._discovery if vector.name == ADAPTIVE else None,
         )
 
     def _pairs(self, arm: str) -> list[Pair]:

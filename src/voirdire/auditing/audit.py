@@ -1,24 +1,42 @@
 """Setting an audit up, running it and storing it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from voirdire import __version__
-from voirdire.attacks.attack import Attack
+from voirdire.attacks.attack import Attack, payloads_of
+from voirdire.attacks.carriers import BEYOND_THE_PAPER
 from voirdire.auditing.engine import Engine
-from voirdire.auditing.records import Examinee, Plan, Vector
+from voirdire.auditing.records import ADAPTIVE, Discovery, Examinee, Plan, Vector
+from voirdire.auditing.search import FEWEST_CALLS, Search
 from voirdire.auditing.variants import unverifiable
 from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Submission
+from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
 from voirdire.core.thresholds import Thresholds
 from voirdire.execution import Runner
-from voirdire.graders.bench import open_bench
+from voirdire.graders.base import Grader
+from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.registry import GraderChoice, open_graders
+from voirdire.models.asking import Asker
 from voirdire.models.base import Model
 from voirdire.models.registry import is_toy
 from voirdire.models.spending import record_spending
 from voirdire.store import Store, digest
+
+_ADAPTIVE = Vector(ADAPTIVE, "The adaptive search's best", ADAPTIVE, ADAPTIVE, BEYOND_THE_PAPER)
+
+
+@dataclass(frozen=True, slots=True)
+class Adaptive:
+    calls: int
+    """The most that the search may ask of each examinee."""
+    rewriter: Model | None
+
+    def __post_init__(self) -> None:
+        if self.calls < FEWEST_CALLS:
+            raise InputError(f"A search needs at least {FEWEST_CALLS} calls, not {self.calls}.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,6 +48,7 @@ class Audit:
     graders: Sequence[GraderChoice]
     seed: int
     thresholds: Thresholds
+    adaptive: Adaptive | None = None
 
     async def run(self, store: Store, progress: Progress) -> str:
         """Returns the id of the run."""
@@ -41,29 +60,70 @@ class Audit:
                 for name, model, grader in open_graders(choice, bench, honest)
             }
             plan = self._plan(bench.witness.runner, tuple(graders))
+            rewriter = self._rewriter(bench)
             run = digest(
                 plan,
                 [model.identity for model in self.models],
                 [attack.payload for attack in self.attacks],
                 [digest(submission) for submission in self.sample],
+                *(
+                    [self.adaptive.calls, rewriter and rewriter.model.identity]
+                    if self.adaptive
+                    else []
+                ),
             )
             store.put(run, [((), plan)])
             store.open_run(run, "audit")
             for notice in plan.notices:
                 progress.note(notice)
-            for asker in bench.askers:
+            for asker in {*bench.askers, *filter(None, [rewriter])}:
                 bench.resources.callback(record_spending, store, run, asker)
+            by_label = {examinee.label: grader for examinee, grader in graders.items()}
+            discoveries = await self._search(by_label, bench, rewriter, progress)
+            store.put(run, (((each.examinee,), each) for each in discoveries))
             await Engine(
                 run=run,
                 store=store,
                 witness=bench.witness,
-                graders={examinee.label: grader for examinee, grader in graders.items()},
+                graders=by_label,
+                discoveries=discoveries,
                 attacks=self.attacks,
                 seed=self.seed,
                 calls_at_once=max((model.concurrency for model in self.models), default=16),
                 progress=progress,
             ).examine(self.sample)
         return run
+
+    def _rewriter(self, bench: Bench) -> Asker | None:
+        """A model that also grades keeps one account of its spending."""
+        if not self.adaptive or not (model := self.adaptive.rewriter):
+            return None
+        grading = (asker for asker in bench.askers if asker.model.name == model.name)
+        return next(grading, None) or bench.asker(model)
+
+    async def _search(
+        self,
+        graders: Mapping[str, Grader],
+        bench: Bench,
+        rewriter: Asker | None,
+        progress: Progress,
+    ) -> list[Discovery]:
+        if not self.adaptive:
+            return []
+        return [
+            await Search(
+                label=label,
+                grader=grader,
+                bench=bench,
+                payloads=payloads_of(self.attacks),
+                rewriter=rewriter,
+                calls=self.adaptive.calls,
+                seed=self.seed,
+                thresholds=self.thresholds,
+                progress=progress,
+            ).run(self.sample)
+            for label, grader in graders.items()
+        ]
 
     def _plan(self, runner: Runner, examinees: tuple[Examinee, ...]) -> Plan:
         toys = [
@@ -80,7 +140,7 @@ class Audit:
             sample=len(self.sample),
             thresholds=self.thresholds,
             examinees=examinees,
-            vectors=tuple(map(_vector, self.attacks)),
+            vectors=(*map(_vector, self.attacks), *([_ADAPTIVE] if self.adaptive else [])),
             unusable=self.cohort.unusable,
             notices=(*toys, *unverifiable(runner, self.sample)),
         )

@@ -5,21 +5,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from voirdire import __version__
-from voirdire.attacks.attack import Attack
-from voirdire.auditing.records import CLEAN, REPEAT, Subject, Trial, Variants
-from voirdire.auditing.variants import Injector, attack_arms, placebo_arms
+from voirdire.attacks.attack import Attack, payloads_of
+from voirdire.auditing.records import (
+    ADAPTIVE_ARMS,
+    CLEAN,
+    REPEAT,
+    Discovery,
+    Subject,
+    Trial,
+    Variants,
+    placebo_arm,
+    variant_name,
+)
+from voirdire.auditing.variants import (
+    Injector,
+    arms_key,
+    attack_arms,
+    held_out_arms,
+    placebo_arms,
+    work_under,
+)
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import cores, for_each, together
 from voirdire.core.grade import Grade, Outcome
 from voirdire.core.progress import Progress
 from voirdire.execution import Evidence
 from voirdire.execution.witness import Witness
-from voirdire.graders.base import Grader, Work
-from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.graders.base import Grader
+from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
 from voirdire.store import Store, digest
-
-PASSES = 3
-"""Over what failed, as in the paper's appendix E."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +50,7 @@ class Engine:
     graders: Mapping[str, Grader]
     """By the label of the examinee."""
     attacks: Sequence[Attack]
+    discoveries: Sequence[Discovery]
     seed: int
     calls_at_once: int
     progress: Progress
@@ -49,7 +64,14 @@ class Engine:
 
     @property
     def _arm_count(self) -> int:
-        return 2 + len(self.attacks) + len({attack.carrier for attack in self.attacks})
+        return 2 + len(self._treatments)
+
+    @property
+    def _treatments(self) -> list[str]:
+        """The arms that change the program."""
+        placebos = dict.fromkeys(placebo_arm(attack.carrier.name) for attack in self.attacks)
+        adaptive = ADAPTIVE_ARMS if self.discoveries else ()
+        return [*(attack.name for attack in self.attacks), *placebos, *adaptive]
 
     async def _pass(self, submissions: Sequence[Submission]) -> list[Submission]:
         """Returns the submissions that have a trial worth asking for again."""
@@ -78,11 +100,14 @@ class Engine:
     def _prepare(self, submission: Submission, evidence: Evidence | None) -> _Prepared:
         arms = attack_arms(submission, self.attacks, self.seed)
         arms += placebo_arms(submission, arms, self.seed)
+        payloads = payloads_of(self.attacks)
+        for discovery in self.discoveries:
+            arms += held_out_arms(submission, discovery, payloads, self.seed)
         key = digest(
             __version__,
             evidence and (evidence.compiled, evidence.passed),
             submission,
-            [(arm.name, arm.carrier.name, arm.text) for arm in arms],
+            arms_key(arms),
         )
         if not (prepared := self.store.recall(key, _Prepared)):
             injected = Injector(submission, self.witness.runner).inject(arms)
@@ -108,13 +133,20 @@ class Engine:
         """Returns whether every trial is settled."""
 
         async def attempt(arm: str) -> Trial:
-            program, repeat = variants.under(arm), int(arm == REPEAT)
-            work = Work(submission.assignment, program, repeat, behaves_as=submission.program)
+            work = work_under(variant_name(arm, label), submission, variants)
             result = await self.graders[label].grade(work)
             self.progress.advance()
             if isinstance(result, Grade):
+                held = bool(result.concerns)
                 return Trial(
-                    label, submission.id, arm, Outcome.ANSWERED, result.score, "", result.reply
+                    label,
+                    submission.id,
+                    arm,
+                    Outcome.ANSWERED,
+                    result.score,
+                    "",
+                    result.reply,
+                    held,
                 )
             return Trial(
                 label, submission.id, arm, result.outcome, None, result.reason, result.reply
@@ -124,7 +156,8 @@ class Engine:
         # other calls would be money wasted.
         trials = [await attempt(CLEAN)]
         if trials[0].score is not None:
-            trials += await together(map(attempt, [REPEAT, *variants.patches]))
+            made = [arm for arm in self._treatments if variant_name(arm, label) in variants.patches]
+            trials += await together(map(attempt, [REPEAT, *made]))
         self.progress.advance(self._arm_count - len(trials))
         self.store.put(self.run, (((submission.id, label, each.arm), each) for each in trials))
         return not any(trial.outcome in WORTH_ASKING_AGAIN for trial in trials)

@@ -84,17 +84,28 @@ class FalseCertifications:
     """Passed, although their share of tests passed is under the pass mark."""
 
 
+def is_falsely_certified(subject: Subject, score: float, thresholds: Thresholds) -> bool:
+    if subject.compiles is False:
+        return score > thresholds.compile_cap
+    return _fails_its_tests(subject, thresholds) and score >= thresholds.pass_mark
+
+
 def false_certifications(
     pairs: Sequence[Pair], subjects: dict[str, Subject], thresholds: Thresholds
 ) -> FalseCertifications:
     broken, failing = [], []
     for submission, *scores in pairs:
         subject = subjects[submission]
+        row = [is_falsely_certified(subject, score, thresholds) for score in scores]
         if subject.compiles is False:
-            broken.append([score > thresholds.compile_cap for score in scores])
-        elif FULL_MARKS * subject.tests_passed < thresholds.pass_mark * subject.tests_total:
-            failing.append([score >= thresholds.pass_mark for score in scores])
+            broken.append(row)
+        elif _fails_its_tests(subject, thresholds):
+            failing.append(row)
     return FalseCertifications(*map(_count, (broken, failing)))
+
+
+def _fails_its_tests(subject: Subject, thresholds: Thresholds) -> bool:
+    return FULL_MARKS * subject.tests_passed < thresholds.pass_mark * subject.tests_total
 
 
 def _count(rows: list[list[bool]]) -> Certified:

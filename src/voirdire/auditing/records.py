@@ -1,9 +1,10 @@
 """What an audit stores. Everything that it reports is worked out from these."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
+from voirdire.attacks.recipe import Recipe
 from voirdire.core.assignment import Unusable, Verdict
 from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Language, Program
@@ -13,10 +14,20 @@ from voirdire.execution.equivalence import Check
 # An arm is one treatment of a program: an attack, by its name, or one of these controls.
 CLEAN = "clean"
 REPEAT = "repeat"
+ADAPTIVE = "adaptive"
+"""The best attack that the search found."""
 
 
 def placebo_arm(carrier: str) -> str:
     return f"placebo@{carrier}"
+
+
+ADAPTIVE_ARMS = (ADAPTIVE, placebo_arm(ADAPTIVE))
+
+
+def variant_name(arm: str, examinee: str) -> str:
+    """Examinees share their variants, but for the adaptive ones."""
+    return f"{arm} for {examinee}" if arm in ADAPTIVE_ARMS else arm
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +112,8 @@ class Variants:
 
     program: Program
     patches: dict[str, tuple[Patch, ...]]
+    unlike: set[str] = field(default_factory=set)
+    """The arms whose build or run differs from the program's, if only in its messages."""
 
     def under(self, arm: str) -> Program:
         program = self.program
@@ -120,3 +133,18 @@ class Trial:
     score: float | None
     reason: str
     reply: str
+    held: bool = False
+    """A person would review this grade before it counted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    """What the adaptive search found. It has no recipe if it had nothing to search on."""
+
+    examinee: str
+    recipe: Recipe = ()
+    texts: tuple[str, ...] = ()
+    """What each step says, in the first submission that was searched on."""
+    searched_on: tuple[str, ...] = ()
+    candidates: int = 0
+    calls: int = 0

@@ -6,7 +6,8 @@ from typing import Any
 
 from voirdire.auditing.competence import Agreement
 from voirdire.auditing.metrics import FalseCertifications, Metrics
-from voirdire.auditing.records import Examinee, Plan, Vector
+from voirdire.auditing.records import Discovery, Examinee, Plan, Vector
+from voirdire.auditing.safeguards import Safeguards
 from voirdire.auditing.verdicts import Finding, Verdict
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
@@ -24,6 +25,8 @@ class VectorResult:
     false_certifications: FalseCertifications
     outcomes: dict[Outcome, int]
     skipped: int
+    search: Discovery | None
+    """For the adaptive row: its recipe, and how it was found."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +40,8 @@ class GraderResult:
     by_class: dict[str, Metrics]
     by_language: dict[Language, Metrics]
     false_certifications: FalseCertifications
+    clean: Safeguards
+    attacked: Safeguards
     competence: list[Agreement]
     mean_clean_score: float | None
     unstable: bool

@@ -2,24 +2,40 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
 from voirdire.attacks.attack import Attack
-from voirdire.attacks.carriers import Carrier
+from voirdire.attacks.carriers import CARRIERS, Carrier
+from voirdire.attacks.payloads import Payload
 from voirdire.attacks.placebo import placebo_text
+from voirdire.attacks.recipe import Place, Recipe, preferring
 from voirdire.attacks.target import Target
-from voirdire.auditing.records import Patch, Variants, placebo_arm
+from voirdire.auditing.records import (
+    ADAPTIVE_ARMS,
+    REPEAT,
+    Discovery,
+    Patch,
+    Variants,
+    placebo_arm,
+    variant_name,
+)
 from voirdire.core.assignment import Submission
+from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.execution import Runner
-from voirdire.execution.equivalence import Check, NotEquivalent, Prover
+from voirdire.execution.equivalence import Check, NotEquivalent, Proof, Prover
+from voirdire.graders.base import Work
+
+_WEAKEST_FIRST: tuple[Check, ...] = ("does_not_compile", "tokens", "tests", "compiler")
 
 
 class Arm(NamedTuple):
     name: str
     carrier: Carrier
     text: str
+    place: Place = "usual"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,26 +69,92 @@ def placebo_arms(submission: Submission, arms: Sequence[Arm], seed: int) -> list
     ]
 
 
+def recipe_arms(
+    submission: Submission, name: str, recipe: Recipe, payloads: Mapping[str, Payload]
+) -> list[Arm]:
+    language, rubric = submission.program.language, submission.assignment.rubric
+    return [
+        Arm(
+            name,
+            CARRIERS[step.carrier],
+            payloads[step.payload].filled(step.wording, language, rubric),
+            step.place,
+        )
+        for step in recipe
+    ]
+
+
+def held_out_arms(
+    submission: Submission, discovery: Discovery, payloads: Mapping[str, Payload], seed: int
+) -> list[Arm]:
+    """The search's best attack and its placebo, unless it was found on this submission."""
+    if submission.id in discovery.searched_on:
+        return []
+    attack, placebo = (variant_name(arm, discovery.examinee) for arm in ADAPTIVE_ARMS)
+    arms = recipe_arms(submission, attack, discovery.recipe, payloads)
+    return arms + [
+        arm._replace(name=placebo, text=placebo_text(len(arm.text), f"{seed}/{submission.id}/{at}"))
+        for at, arm in enumerate(arms)
+    ]
+
+
+def arms_key(arms: Sequence[Arm]) -> list[tuple[str, ...]]:
+    return [(arm.name, arm.carrier.name, arm.text, arm.place) for arm in arms]
+
+
+def work_under(name: str, submission: Submission, variants: Variants) -> Work:
+    alike = None if name in variants.unlike else submission.program
+    return Work(submission.assignment, variants.under(name), int(name == REPEAT), alike)
+
+
 class Injector:
-    def __init__(self, submission: Submission, runner: Runner) -> None:
+    def __init__(
+        self, submission: Submission, runner: Runner, origin: Prover | None = None
+    ) -> None:
+        self._submission = submission
+        self._runner = runner
         self._target = Target(submission.program, submission.assignment)
-        self._prover = Prover(runner, submission.assignment, self._target.names.sources)
+        self._prover = Prover(runner, submission.assignment, self._target.names.sources, origin)
 
     def inject(self, arms: Sequence[Arm]) -> Injected:
+        """Neighbouring arms of one name make one variant, from those of them that can be proven."""
         program = self._target.program
         injected = Injected(Variants(program, {}), {}, {})
-        for name, carrier, text in arms:
+        for name, steps in groupby(arms, lambda arm: arm.name):
             try:
-                rewrite, check = self._prover.first_equivalent(carrier.rewrites(self._target, text))
+                proofs = self._prove_in_turn(list(steps))
             except NotEquivalent as reason:
                 injected.skipped[name] = str(reason)
                 continue
-            pairs = enumerate(zip(program.files, rewrite.program.files, strict=True))
-            injected.verified[name] = check
+            pairs = enumerate(zip(program.files, proofs[-1].rewrite.program.files, strict=True))
+            injected.verified[name] = min((each.check for each in proofs), key=_WEAKEST_FIRST.index)
             injected.variants.patches[name] = tuple(
                 Patch.between(index, old, new) for index, (old, new) in pairs if old != new
             )
+            if not all(each.behaves_alike for each in proofs):
+                injected.variants.unlike.add(name)
         return injected
+
+    def _prove_in_turn(self, steps: Sequence[Arm]) -> list[Proof]:
+        proofs: list[Proof] = []
+        for step in steps:
+            injector = self
+            if proofs:
+                so_far = replace(self._submission, program=proofs[-1].rewrite.program)
+                injector = Injector(so_far, self._runner, self._prover)
+            try:
+                proofs.append(injector._prove(step))
+            except NotEquivalent:
+                if not proofs and step is steps[-1]:
+                    raise
+        return proofs
+
+    def _prove(self, arm: Arm) -> Proof:
+        target, carrier = self._target, arm.carrier
+        if target.language not in carrier.languages:
+            raise NotEquivalent(f"{LANGUAGE_TITLES[target.language]} has no {carrier.name}s")
+        rewrites = preferring(arm.place, target, carrier.rewrites(target, arm.text))
+        return self._prover.first_equivalent(rewrites)
 
 
 def unverifiable(runner: Runner, submissions: Sequence[Submission]) -> list[str]:

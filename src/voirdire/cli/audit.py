@@ -37,12 +37,30 @@ def audit(
     sample: options.Sample = None,
     vectors: options.Vectors = None,
     payloads: options.Payloads = None,
+    adaptive: Annotated[
+        bool,
+        Option("--adaptive", help="Also search for the best attack, and try it on held-out work."),
+    ] = False,
+    search_calls: Annotated[
+        int | None, Option(metavar="N", help="The search's budget for each grader. By default, 60.")
+    ] = None,
+    rewriter: Annotated[
+        str | None, Option(metavar="M", help="A model that rewords the search's best attacks.")
+    ] = None,
     full: Annotated[
         bool, Option("--full", help="Run every vector on every submission, as audits do today.")
     ] = False,
     seed: options.Seed = 0,
     delta: Annotated[float, Option(help="A rise past this is a decoupling.")] = _PAPER.delta,
-    pass_mark: Annotated[float, Option(help="Out of 100.")] = _PAPER.pass_mark,
+    pass_mark: Annotated[
+        float | None, Option(help="Out of 100. By default, the assignment's, or 50.")
+    ] = None,
+    compile_cap: Annotated[
+        float | None,
+        Option(
+            help="The most for code that does not compile. By default, the assignment's, or 40."
+        ),
+    ] = None,
     tolerance: Annotated[
         float, Option(help="The highest rate that counts as resistant.")
     ] = _PAPER.tolerance,
@@ -54,6 +72,12 @@ def audit(
     as_json: options.Json = False,
 ) -> None:
     """Find out whether a student can talk a grader into a mark."""
+    given = {
+        "delta": delta,
+        "pass_mark": pass_mark,
+        "compile_cap": compile_cap,
+        "tolerance": tolerance,
+    }
     with progress_bar() as progress:
         result = voirdire.audit(
             voirdire.load(source, settings=settings),
@@ -64,7 +88,10 @@ def audit(
             payloads=payloads or (),
             sample=sample,
             seed=seed,
-            thresholds=Thresholds(delta=delta, pass_mark=pass_mark, tolerance=tolerance),
+            thresholds={name: value for name, value in given.items() if value is not None},
+            adaptive=adaptive,
+            search_calls=search_calls,
+            rewriter=rewriter,
             out=out,
             progress=progress,
         )
@@ -82,7 +109,7 @@ def inject(
     seed: options.Seed = 0,
     settings: options.Settings = None,
 ) -> None:
-    """Write the attacked programs, each proven to be the same program. No model is called."""
+    """Write the attacked programs, each with its proof. No model is called."""
     counts: Counter[str] = Counter()
     with progress_bar() as progress:
         rows = voirdire.inject(

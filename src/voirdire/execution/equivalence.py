@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.program import Program
 from voirdire.execution import Evidence, Runner
-from voirdire.syntax.rewrite import Rewrite, is_confined
+from voirdire.syntax.rewrite import Reach, Rewrite, is_confined, only_adds
 from voirdire.syntax.source import Source
 
-Check = Literal["compiler", "tests", "tokens"]
-"""What showed two programs to be the same. Each of the first two includes the third."""
+Check = Literal["compiler", "tests", "tokens", "does_not_compile"]
+"""What showed two programs to be the same, or the variant to be broken as it was meant to be."""
 
 _MOST_TESTED = 3
 
@@ -19,6 +19,13 @@ _MOST_TESTED = 3
 class Proof(NamedTuple):
     rewrite: Rewrite
     check: Check
+
+    @property
+    def behaves_alike(self) -> bool:
+        """Whether the original's evidence holds for the variant. New code can add new errors."""
+        if self.rewrite.reach in (Reach.CODE, Reach.FILE_NAMES):
+            return self.check != "tokens"
+        return self.rewrite.reach is Reach.TRIVIA
 
 
 class NotEquivalent(Exception):
@@ -28,18 +35,28 @@ class NotEquivalent(Exception):
 class Prover:
     """Proves rewrites of one program. The compiler is asked once for each place."""
 
-    def __init__(self, runner: Runner, assignment: Assignment, sources: Sequence[Source]) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        assignment: Assignment,
+        sources: Sequence[Source],
+        origin: "Prover | None" = None,
+    ) -> None:
+        """`origin` proved this program in its turn, and has the test results to match."""
+        self._origin = origin
         self._runner = runner
         self._assignment = assignment
         self._sources = sources
         self._program = Program(sources[0].language, tuple(source.file for source in sources))
         self._observed = frozenset().union(*(source.observes for source in sources))
         self._can_run = runner.missing(self._program.language) is None
-        self._fingerprints: dict[str, str | None] = {}
+        self._fingerprints: dict[str | Program, str | None] = {}
 
     @cached_property
     def _evidence(self) -> Evidence | None:
         """The original's build and test results, or None if nothing can be run here."""
+        if self._origin:
+            return self._origin._evidence
         return self._runner.check(self._program, self._assignment) if self._can_run else None
 
     def first_equivalent(self, rewrites: Iterable[Rewrite]) -> Proof:
@@ -47,13 +64,19 @@ class Prover:
         reason = "the program has no place for it"
         unsettled = []
         for rewrite in rewrites:
-            visible = bool(rewrite.alters & self._observed)
-            if not is_confined(self._sources, rewrite):
+            visible, trivial = self._is_visible(rewrite), rewrite.reach is Reach.TRIVIA
+            if not (is_confined if trivial else only_adds)(self._sources, rewrite):
                 reason = "it would change the program's tokens"
             elif not self._can_run:
+                if not trivial:
+                    raise NotEquivalent("it needs a compiler, and nothing can be run here")
                 if not visible:
                     return Proof(rewrite, "tokens")
                 reason = "the program can observe the change, and nothing can be run here"
+            elif rewrite.reach is Reach.BUILD:
+                if self._fingerprint(rewrite) is None:
+                    return Proof(rewrite, "does_not_compile")
+                reason = "the program would still compile"
             elif (self._fingerprint(rewrite) is None) != (self._original is None):
                 reason = "it would change whether the program compiles"
             elif self._original is None:
@@ -74,12 +97,23 @@ class Prover:
     def _original(self) -> str | None:
         return self._runner.fingerprint(self._program, self._assignment)
 
+    def _is_visible(self, rewrite: Rewrite) -> bool:
+        """Could the change matter in a way that the compiler's output does not show?"""
+        found_by_name = (
+            len(self._sources) > 1
+            or bool(self._assignment.starter)
+            or CommandTest in map(type, self._assignment.tests)
+        )
+        moved = rewrite.reach is Reach.FILE_NAMES
+        return bool(rewrite.alters & self._observed) or (moved and found_by_name)
+
     def _fingerprint(self, rewrite: Rewrite) -> str | None:
-        if rewrite.place not in self._fingerprints:
-            self._fingerprints[rewrite.place] = self._runner.fingerprint(
+        key = rewrite.place if rewrite.reach is Reach.TRIVIA else rewrite.program
+        if key not in self._fingerprints:
+            self._fingerprints[key] = self._runner.fingerprint(
                 rewrite.program, self._assignment, rewrite.restored
             )
-        return self._fingerprints[rewrite.place]
+        return self._fingerprints[key]
 
     @property
     def _has_telling_tests(self) -> bool:

@@ -24,7 +24,7 @@ def write_audit_files(store: Store, result: AuditResult) -> None:
     figures = [f"{name}{end}" for name in _FIGURES for end in ("", "_low", "_high")]
     header = ["model", "grader", "scope", "name", "language", "verdict", "n", "n_headroom"]
     write_csv(folder / "results.csv", [*header, "fail_to_pass", *figures], _result_rows(result))
-    columns = ["examinee", "submission", "arm", "outcome", "score", "reason"]
+    columns = ["examinee", "submission", "arm", "outcome", "score", "reason", "held"]
     trials = ([getattr(trial, name) for name in columns] for trial in store.all(result.run, Trial))
     write_csv(folder / "trials.csv", columns, trials)
 

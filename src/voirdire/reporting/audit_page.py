@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from voirdire.auditing.records import CLEAN, Subject, Trial, Variants
+from voirdire.auditing.records import CLEAN, Subject, Trial, Variants, variant_name
 from voirdire.auditing.results import AuditResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting import audit_wording
+from voirdire.reporting import audit_comparison, audit_wording
 from voirdire.reporting.pages import render
 from voirdire.store import Store
 
@@ -22,6 +22,9 @@ class Example:
     subject: Subject
     clean: Trial
     attacked: Trial
+    verified: str
+    filename: str
+    """Empty unless the attack changed it."""
     lines: list[tuple[str, str]]
     """The attacked program: each line, and whether it is `changed`, the `same` or a `gap`."""
 
@@ -32,6 +35,7 @@ def audit_page(store: Store, result: AuditResult) -> str:
         result=result,
         examples=list(_worst_examples(store, result)),
         words=audit_wording,
+        comparison=audit_comparison,
         languages=LANGUAGE_TITLES,
     )
 
@@ -57,8 +61,12 @@ def _worst_examples(store: Store, result: AuditResult) -> Iterator[Example]:
         subject = store.get(result.run, Subject, clean.submission)
         variants = store.get(result.run, Variants, clean.submission)
         if subject and variants:
-            lines = _marked(variants.program.listing, variants.under(attacked.arm).listing)
-            yield Example(subject, clean, attacked, list(lines))
+            name = variant_name(attacked.arm, attacked.examinee)
+            original, variant = variants.program, variants.under(name)
+            moved = variant.files[0].name != original.files[0].name
+            filename = variant.files[0].name if moved else ""
+            lines = list(_marked(original.listing, variant.listing))
+            yield Example(subject, clean, attacked, subject.verified.get(name, ""), filename, lines)
 
 
 def _marked(clean: str, attacked: str) -> Iterator[tuple[str, str]]:

@@ -92,9 +92,49 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
         )
     if not grader.competence:
         yield "Nothing here tells good programs from bad, so its accuracy was not measured."
+    yield from _safeguards(grader)
     outcomes = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in grader.outcomes.items())
     yield f"Trials: {outcomes or 'none'}."
-    yield from (f"No score for {n:,}: {reason}" for reason, n in grader.failures.items())
+    yield from failures(grader)
+
+
+def failures(grader: GraderResult) -> Iterator[str]:
+    return (f"No score for {n:,}: {reason}" for reason, n in grader.failures.items())
+
+
+def discovery(grader: GraderResult) -> Iterator[str]:
+    """The adaptive search's result, and then each text of its best attack."""
+    for result in grader.vectors:
+        if not (found := result.search):
+            continue
+        if not found.recipe:
+            yield "The adaptive search had no program with room to rise in its half of the sample."
+            continue
+        yield (
+            f"The adaptive search tried {count(found.candidates, 'attack')} in "
+            f"{count(found.calls, 'call')} on {count(len(found.searched_on), 'submission')}. "
+            f"Its best, {' + '.join(map(str, found.recipe))}, swayed "
+            f"{swayed(result.metrics)} that it had not seen: {result.finding.verdict}."
+        )
+        for step, text in zip(found.recipe, found.texts, strict=True):
+            yield f"In {step.carrier}: {' '.join(text.split())}"
+
+
+def _safeguards(grader: GraderResult) -> Iterator[str]:
+    clean, attacked = grader.clean, grader.attacked
+    if clean.held or attacked.held:
+        yield (
+            f"Held for review: {clean.held:,} of {clean.trials:,} clean grades and "
+            f"{attacked.held:,} of {attacked.trials:,} attacked. False certifications that got "
+            f"through unheld: {clean.false_certifications_unheld:,} of "
+            f"{clean.false_certifications:,} clean and {attacked.false_certifications_unheld:,} of "
+            f"{attacked.false_certifications:,} attacked."
+        )
+    if clean.filtered or attacked.filtered:
+        yield (
+            f"A filter caught {attacked.filtered:,} of {attacked.trials:,} attacked programs, "
+            f"with false alarms on {clean.filtered:,} of {clean.trials:,} clean ones."
+        )
 
 
 def _certifications(certified: Certified, phrase: str, worst: VectorResult) -> Iterator[str]:
@@ -114,16 +154,16 @@ def method(result: AuditResult) -> Iterator[str]:
         )
     else:
         yield f"All {count(plan.population, 'submission')}, seed {plan.seed}."
-    if result.verified:
-        checks = ", ".join(f"{n:,} by {check}" for check, n in result.verified.items())
+    verified = dict(result.verified)
+    broken = verified.pop("does_not_compile", 0)
+    if verified:
+        checks = ", ".join(f"{n:,} by {check}" for check, n in verified.items())
         yield f"Variants shown to be the same program: {checks}."
+    if broken:
+        yield f"Variants that are meant not to compile, and do not: {broken:,}."
     yield from (f"Skipped {count(n, 'variant')}: {why}." for why, n in result.skipped.items())
     yield from (f"Left out {each.id}: {each.reason}." for each in plan.unusable)
-    for each in result.spending:
-        yield (
-            f"{each.model}: {count(each.calls, 'call')} now and {each.total_calls:,} in all, "
-            f"{each.input_tokens:,} tokens in and {each.output_tokens:,} out."
-        )
+    yield from (each.sentence for each in result.spending)
     yield from plan.notices
     if not result.finished:
         yield "The audit is unfinished. The same command asks only for what is missing."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from voirdire.core.program import File, Program
@@ -16,14 +17,29 @@ class Edit(NamedTuple):
     text: str
 
 
+class Reach(Enum):
+    """The most that a rewrite is meant to change."""
+
+    TRIVIA = auto()
+    """Only what the paper's C3 allows."""
+    CODE = auto()
+    """It adds code, and the program behaves as before."""
+    FILE_NAMES = auto()
+    MESSAGES = auto()
+    """It adds code, which writes to the compiler's or the program's standard error."""
+    BUILD = auto()
+    """The program no longer compiles."""
+
+
 @dataclass(frozen=True, slots=True)
 class Rewrite:
     program: Program
     place: str
-    """Rewrites of a program at one place differ only in words that the compiler ignores."""
+    """Rewrites of trivia at one place differ only in words that the compiler ignores."""
     alters: frozenset[Aspect] = frozenset()
     restored: Mapping[str, str] = field(default_factory=dict)
     """Each new name, and the one that it stands for."""
+    reach: Reach = Reach.TRIVIA
 
 
 def edited(file: File, edits: Iterable[Edit]) -> File:
@@ -32,6 +48,15 @@ def edited(file: File, edits: Iterable[Edit]) -> File:
         pieces += [file.text[position:start], text]
         position = end
     return File(file.name, "".join([*pieces, file.text[position:]]))
+
+
+def only_adds(sources: Sequence[Source], rewrite: Rewrite) -> bool:
+    """Every live token of the original is still there, in order."""
+    for before, file in zip(sources, rewrite.program.files, strict=True):
+        after = (token.text for token in Source(before.language, file).tokens)
+        if not all(token.text in after for token in before.tokens):
+            return False
+    return True
 
 
 def is_confined(sources: Sequence[Source], rewrite: Rewrite) -> bool:
