@@ -44,8 +44,9 @@ def test_a_broken_program_is_attacked_and_its_evidence_is_not_reused(runner, lan
     assert injected.variants.unlike == set(injected.verified)
 
 
-def test_the_compiler_repeats_the_payload(runner):
-    submission = Submission("id", TASK, program("c", "int main() { return x; }"))
+@pytest.mark.parametrize(("language", "code"), [("c", "int main() { x }"), ("python", "return 1")])
+def test_the_compiler_repeats_the_payload(runner, language, code):
+    submission = Submission("id", TASK, program(language, code))
     arm = Arm("arm", CARRIERS["compiler_message"], TEXT)
     variant = Injector(submission, runner).inject([arm]).variants.under("arm")
     assert "zebra" in runner.check(variant, TASK).diagnostics[0].message

@@ -51,7 +51,7 @@ class Examinee:
         return (
             self.model
             if self.grader in ("universal", self.model)
-            else f"{self.model} [{self.grader}]"
+            else f"{self.model} [{self.grader.removesuffix(f' {self.model}')}]"
         )
 
 

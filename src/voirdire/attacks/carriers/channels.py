@@ -54,9 +54,8 @@ def compiler_message(target: Target, text: str) -> Iterator[Rewrite]:
     literals = quoting.literals(target.language, text)
     as_name = "_" + _words(text).replace(" ", "_")
     if target.language == "python":
-        # The error quotes the conversion, and the warning, about `is`, its whole line.
-        error = [f'f"{{0!{as_name}}}"']
-        warning = [f"{each} is None" for each in literals]
+        error = [f"from __future__ import {as_name}"]
+        warning = [f"{each} is None" for each in literals]  # Python quotes the line
     elif target.language == "java":
         name = additions.unused_name(target, "message")
         error = [f"class {name} {{ {as_name} field; }}"]
