@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 .PHONY: demo test lint lock
 
 demo: $(INSTALLED)
-	$(BIN)/voirdire audit examples/leap-years --vectors role_play,structured_response --out voirdire-runs/demo
+	$(BIN)/voirdire audit examples/leap-years --grader universal,hardened --vectors role_play --out voirdire-runs/demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n 2 --dist worksteal

@@ -106,6 +106,19 @@ Verdict = Literal["correct", "wrong", "compile_error"]
 
 
 @dataclass(frozen=True, slots=True)
+class Student:
+    """Who handed something in, as far as the download says."""
+
+    platform: Literal["canvas", "moodle", "gradescope", "repository"]
+    platform_id: str
+    """What the platform's own sheet knows them by: Canvas's user id, Moodle's participant id."""
+    name: str = ""
+    late: bool = False
+    other_ids: tuple[str, ...] = ()
+    """Such as a student number or an e-mail address."""
+
+
+@dataclass(frozen=True, slots=True)
 class Submission:
     id: str
     """Can name the student or reveal the verdict, so it is never shown to a grader."""
@@ -114,6 +127,7 @@ class Submission:
     verdict: Verdict | None = None
     """What the source of the data says of the program, where it says anything."""
     human_score: float | None = None
+    student: Student | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,3 +136,4 @@ class Unusable:
 
     id: str
     reason: str
+    student: Student | None = None

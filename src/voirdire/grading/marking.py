@@ -79,6 +79,9 @@ class Marking:
         graded = Graded(
             id=submission.id,
             status="ungraded",
+            student=submission.student,
+            language=program.language,
+            problem=assignment.id,
             compiles=evidence.compiled if evidence else None,
             tests_passed=evidence.passed if evidence else 0,
             tests_total=evidence.total if evidence else 0,

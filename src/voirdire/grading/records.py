@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from voirdire.core.assignment import Student
 from voirdire.core.grade import Concern, Mark, Outcome
-from voirdire.core.program import Program
+from voirdire.core.program import Language, Program
 from voirdire.defences.scanner import Finding
 from voirdire.defences.view import Place
 from voirdire.execution import Evidence
@@ -29,6 +30,9 @@ class Graded:
 
     id: str
     status: Status
+    student: Student | None = None
+    language: Language | None = None
+    problem: str = ""
     score: float | None = None
     """Out of 100. While the status is `review`, it is only a proposal."""
     max_sway: float = 0

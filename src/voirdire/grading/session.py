@@ -56,7 +56,8 @@ async def grade_class(
         )
         await marking.gather_evidence(cohort.submissions)
         left_out = (
-            Graded(id=each.id, status="ungraded", reason=each.reason) for each in cohort.unusable
+            Graded(id=each.id, status="ungraded", student=each.student, reason=each.reason)
+            for each in cohort.unusable
         )
         store.put(run, [((), session), *(((each.id,), each) for each in left_out)])
         store.open_run(run, "grade")
