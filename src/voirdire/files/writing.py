@@ -9,6 +9,9 @@ from typing import TextIO
 
 from voirdire.core.errors import InputError
 
+FOR_EXCEL = "utf-8-sig"
+"""Without the byte-order mark, Excel garbles accents."""
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -34,9 +37,16 @@ def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
             partial.unlink(missing_ok=True)
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with replacing(path) as stream:
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8"
+) -> None:
+    with replacing(path, encoding) as stream:
         csv.writer(stream).writerows([header, *([as_cell(each) for each in row] for row in rows)])
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as stream:
+        stream.write(text)
 
 
 def as_cell(value: object) -> object:
