@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from voirdire.cli import audit, doctor, grade, scan
+from voirdire.cli import audit, calibrate, doctor, export, grade, report, scan
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -21,7 +21,9 @@ for command in (
     audit.inject,
     grade.grade,
     grade.view,
-    audit.report,
+    export.export,
+    calibrate.calibrate,
+    report.report,
     scan.scan,
     doctor.doctor,
 ):

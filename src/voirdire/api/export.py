@@ -1,0 +1,76 @@
+"""`export`."""
+
+from pathlib import Path
+
+from voirdire.api.arguments import PathArgument
+from voirdire.calibration.marks import check_scale
+from voirdire.classroom.loading import load
+from voirdire.classroom.settings import SETTINGS_FILE, read_settings
+from voirdire.core.errors import InputError
+from voirdire.core.thresholds import FULL_MARKS
+from voirdire.exporting.autograder import Task, task_of, write_bundle
+from voirdire.exporting.filling import fill
+from voirdire.exporting.gradebooks import read_gradebook
+from voirdire.exporting.gradescope import write_results
+from voirdire.exporting.marks import write_feedback, write_marks
+from voirdire.exporting.results import ExportResult
+from voirdire.grading.results import read_class
+from voirdire.store import Store
+
+
+def export(
+    run: PathArgument,
+    *,
+    sheet: PathArgument | None = None,
+    column: str | None = None,
+    out_of: float | None = None,
+    gradescope: bool = False,
+    autograder: PathArgument | None = None,
+    out: PathArgument | None = None,
+) -> ExportResult:
+    """Write the final marks and feedback of the class graded in the folder `run`.
+
+    `sheet` is a Canvas gradebook or a Moodle worksheet, of which a copy is filled in. `gradescope`
+    adds each student's results.json. `autograder` is the assignment folder to make a bundle of.
+    """
+    check_scale(out_of)
+    if column and not sheet:
+        raise InputError("A column needs a sheet too.", fix="Add --sheet FILE.")
+    with Store(Path(run)) as store:
+        result = read_class(store, store.latest_run("grade"))
+    grades, notices = result.grades, list(result.session.notices)
+    folder = Path(out) if out else Path(run) / "export"
+    marks, feedback = folder / "marks.csv", folder / "feedback"
+    files, filled = [marks, feedback], None
+    if sheet:
+        book = read_gradebook(Path(sheet), column)
+        copy = folder / f"{book.sheet.path.stem}-filled.csv"
+        if any(path.exists() and path.samefile(sheet) for path in (marks, copy)):
+            raise InputError(f"The export would overwrite {sheet}.", fix="Choose another --out.")
+        filled = fill(book, grades, copy, out_of)
+        files.append(copy)
+    scale = filled.out_of if filled else out_of or FULL_MARKS
+    write_marks(marks, grades, scale)
+    write_feedback(feedback, grades, scale)
+    if gradescope:
+        files.append(folder / "gradescope")
+        write_results(files[-1], grades, scale)
+    if autograder:
+        files.append(folder / "autograder.zip")
+        write_bundle(files[-1], _task(Path(autograder), scale))
+        notices.append("The autograder marks by the tests alone. It holds them: do not share it.")
+    return ExportResult(
+        final=len(grades) - len(result.queue),
+        held=[each.id for each in grades if each.status == "review"],
+        ungraded=[each.id for each in grades if each.status == "ungraded"],
+        late=[each.id for each in grades if each.student and each.student.late],
+        files=files,
+        sheet=filled,
+        notices=notices,
+    )
+
+
+def _task(folder: Path, out_of: float) -> Task:
+    settings = folder / SETTINGS_FILE
+    encoding = read_settings(settings if settings.is_file() else None).encoding
+    return task_of(load(folder), encoding, out_of)

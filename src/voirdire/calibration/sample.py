@@ -1,0 +1,30 @@
+"""The sample that a person marks."""
+
+import random
+from collections.abc import Sequence
+from statistics import fmean
+
+from voirdire.calibration.scored import Scored
+from voirdire.core.errors import InputError
+from voirdire.core.thresholds import FULL_MARKS
+from voirdire.store import digest
+
+_BANDS = 5
+
+
+def draw_sample(scored: Sequence[Scored], size: int, seed: int) -> list[Scored]:
+    """Each language, each problem in it and each band of scores in that gets its share, to within
+    one. Everyone has the same chance, so the figures need no weights."""
+    if size < 1:
+        raise InputError(f"A sample needs at least one submission, not {size}.")
+
+    def place(each: Scored) -> tuple[str, str, float, str]:
+        band = min(fmean(each.scores.values()) * _BANDS // FULL_MARKS, _BANDS - 1)
+        return each.program.language, digest(seed, each.problem), band, digest(seed, each.id)
+
+    line = sorted(scored, key=place)
+    size = min(size, len(line))
+    offset = random.Random(seed).randrange(len(line))
+    drawn = (line[(offset + step * len(line)) // size] for step in range(size))
+    # In the order of the line, the sheet would give the scores away.
+    return sorted(drawn, key=lambda each: each.ticket)

@@ -1,0 +1,1 @@
+"""Marks out: gradebooks, feedback and Gradescope. Only a final grade ever leaves."""
