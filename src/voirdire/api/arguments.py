@@ -8,10 +8,14 @@ from typing import TypeVar, cast
 
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.loading import load, load_any
+from voirdire.core.budget import Budget
+from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
 from voirdire.graders.registry import GraderChoice, needs_model
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection, open_model
+from voirdire.models.rehearsal import Understudy
+from voirdire.store import Store
 
 PathArgument = str | PathLike[str]
 Source = PathArgument | Cohort
@@ -53,11 +57,20 @@ def as_names(names: str | Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
 
 
-def run_folder(out: PathArgument | None, command: str, cohort: Cohort) -> Path:
-    return Path(out) if out else RUNS / f"{command}-{cohort.name}"
+def open_store(out: PathArgument | None, default: str, budget: Budget) -> Store:
+    return Store(Path(out) if out else RUNS / default, write=True, cache_only=budget.dry_run)
 
 
-def as_model(model: str | Model, connection: Connection, progress: Progress) -> Model:
+def as_model(
+    model: str | Model, connection: Connection, progress: Progress, budget: Budget = Budget()
+) -> Model:
     if not isinstance(model, str):
         return model
-    return open_model(model, replace(connection, on_retry=connection.on_retry or progress.note))
+    try:
+        return open_model(model, replace(connection, on_retry=connection.on_retry or progress.note))
+    except InputError as error:
+        if not budget.dry_run or "/" not in model:
+            raise
+        # One wants the cost before one has a key.
+        progress.note(f"For a real run: {error}")
+        return Understudy(model)

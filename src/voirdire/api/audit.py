@@ -13,7 +13,7 @@ from voirdire.api.arguments import (
     as_list,
     as_model,
     as_names,
-    run_folder,
+    open_store,
 )
 from voirdire.attacks.attack import select_attacks
 from voirdire.auditing.analysis import analyse
@@ -22,6 +22,7 @@ from voirdire.auditing.benchmark import benchmark_rows
 from voirdire.auditing.results import AuditResult
 from voirdire.classroom import sampling
 from voirdire.classroom.cohort import Cohort
+from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
@@ -30,7 +31,6 @@ from voirdire.graders.registry import GraderChoice, needs_model
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.reporting.audit_files import write_audit_files
-from voirdire.store import Store
 
 _SEARCH_CALLS = 60
 
@@ -49,6 +49,7 @@ def audit(
     adaptive: bool = False,
     search_calls: int | None = None,
     rewriter: str | Model | None = None,
+    budget: Budget = Budget(),
     out: PathArgument | None = None,
     progress: Progress = SILENT,
 ) -> AuditResult:
@@ -69,7 +70,7 @@ def audit(
     if adaptive:
         search = Adaptive(
             _SEARCH_CALLS if search_calls is None else search_calls,
-            as_model(rewriter, connection, progress) if rewriter else None,
+            as_model(rewriter, connection, progress, budget) if rewriter else None,
         )
     elif rewriter or search_calls is not None:
         raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
@@ -77,14 +78,17 @@ def audit(
         cohort=cohort,
         sample=sampling.sample(cohort.submissions, sample, seed),
         attacks=select_attacks(as_names(vectors), map(Path, payloads)),
-        models=[as_model(each, connection, progress) for each in named],
+        models=[as_model(each, connection, progress, budget) for each in named],
         graders=graders,
         seed=seed,
         thresholds=_thresholds(thresholds or {}, cohort),
         adaptive=search,
+        budget=budget,
     )
-    with Store(run_folder(out, "audit", cohort), write=True) as store:
-        result = analyse(store, run_to_end(plan.run(store, progress)))
+    with open_store(out, f"audit-{cohort.name}", budget) as store:
+        run, stopped = run_to_end(plan.run(store, progress))
+        result = analyse(store, run)
+        result = replace(result, stopped=stopped, finished=result.finished and not stopped)
         write_audit_files(store, result)
     return result
 

@@ -1,17 +1,17 @@
 """`grade`."""
 
-from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, run_folder
+from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, open_store
+from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
-from voirdire.graders.function import GradingFunction
+from voirdire.graders.own.description import GradingFunction
 from voirdire.graders.registry import Hardened
 from voirdire.grading.results import ClassResult, read_class
 from voirdire.grading.session import check_gradable, grade_class
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection
 from voirdire.reporting.class_files import write_class_files
-from voirdire.store import Store
 
 
 def grade(
@@ -20,6 +20,7 @@ def grade(
     model: str | Model | None = None,
     grader: str | GradingFunction | Hardened | None = None,
     connection: Connection = Connection(),
+    budget: Budget = Budget(),
     out: PathArgument | None = None,
     progress: Progress = SILENT,
 ) -> ClassResult:
@@ -34,9 +35,11 @@ def grade(
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
     cohort = as_cohort(source)
     check_gradable(cohort, has_marker=bool(model or grader))
-    models = [as_model(model, connection, progress)] if model else []
+    models = [as_model(model, connection, progress, budget)] if model else []
     own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)
-    with Store(run_folder(out, "grade", cohort), write=True) as store:
-        result = read_class(store, run_to_end(grade_class(cohort, store, models, own, progress)))
+    with open_store(out, f"grade-{cohort.name}", budget) as store:
+        result = read_class(
+            store, run_to_end(grade_class(cohort, store, models, own, budget, progress))
+        )
         write_class_files(result)
     return result

@@ -10,11 +10,12 @@ from voirdire.api.arguments import Source, as_cohort
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.programs import NoProgram, checked
 from voirdire.core.assignment import Assignment, Submission
+from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.program import LANGUAGE_TITLES, Program
 from voirdire.core.progress import SILENT
-from voirdire.graders.function import GradingFunction
+from voirdire.graders.own.description import GradingFunction
 from voirdire.graders.registry import Hardened
 from voirdire.grading.results import read_class
 from voirdire.grading.session import grade_class
@@ -38,7 +39,7 @@ class HardenedFunction(Hardened):
         except NoProgram as reason:
             raise InputError(f"The code cannot be graded: {reason}.") from reason
         with TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
-            run = run_to_end(grade_class(cohort, store, [], self, SILENT))
+            run = run_to_end(grade_class(cohort, store, [], self, Budget(), SILENT))
             return read_class(store, run).to_list()[0]
 
 

@@ -12,7 +12,8 @@ from voirdire.auditing.search import FEWEST_CALLS, Search
 from voirdire.auditing.variants import unverifiable
 from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Submission
-from voirdire.core.errors import InputError
+from voirdire.core.budget import Budget
+from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.progress import Progress
 from voirdire.core.thresholds import Thresholds
 from voirdire.execution import Runner
@@ -22,7 +23,6 @@ from voirdire.graders.registry import GraderChoice, open_graders
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
 from voirdire.models.registry import is_toy
-from voirdire.models.spending import record_spending
 from voirdire.store import Store, digest
 
 _ADAPTIVE = Vector(ADAPTIVE, "The adaptive search's best", ADAPTIVE, ADAPTIVE, BEYOND_THE_PAPER)
@@ -48,11 +48,12 @@ class Audit:
     graders: Sequence[GraderChoice]
     seed: int
     thresholds: Thresholds
+    budget: Budget
     adaptive: Adaptive | None = None
 
-    async def run(self, store: Store, progress: Progress) -> str:
-        """Returns the id of the run."""
-        async with open_bench(store, self.models) as bench:
+    async def run(self, store: Store, progress: Progress) -> tuple[str, str]:
+        """Returns the id of the run, and why it stopped short if it did."""
+        async with open_bench(store, self.models, self.budget, progress) as bench:
             honest = [submission.program for submission in self.sample]
             graders = {
                 Examinee(name, model): grader
@@ -60,7 +61,8 @@ class Audit:
                 for name, model, grader in open_graders(choice, bench, honest)
             }
             plan = self._plan(bench.witness.runner, tuple(graders))
-            rewriter = self._rewriter(bench)
+            rewording = self.adaptive.rewriter if self.adaptive else None
+            rewriter = bench.asker(rewording) if rewording else None
             run = digest(
                 plan,
                 [model.identity for model in self.models],
@@ -76,30 +78,35 @@ class Audit:
             store.open_run(run, "audit")
             for notice in plan.notices:
                 progress.note(notice)
-            for asker in {*bench.askers, *filter(None, [rewriter])}:
-                bench.resources.callback(record_spending, store, run, asker)
+            bench.accounts.open(run)
             by_label = {examinee.label: grader for examinee, grader in graders.items()}
-            discoveries = await self._search(by_label, bench, rewriter, progress)
-            store.put(run, (((each.examinee,), each) for each in discoveries))
-            await Engine(
-                run=run,
-                store=store,
-                witness=bench.witness,
-                graders=by_label,
-                discoveries=discoveries,
-                attacks=self.attacks,
-                seed=self.seed,
-                calls_at_once=max((model.concurrency for model in self.models), default=16),
-                progress=progress,
-            ).examine(self.sample)
-        return run
+            try:
+                await self._examine(run, by_label, bench, rewriter, progress)
+            except RunStopped as stop:
+                return run, str(stop)
+        return run, ""
 
-    def _rewriter(self, bench: Bench) -> Asker | None:
-        """A model that also grades keeps one account of its spending."""
-        if not self.adaptive or not (model := self.adaptive.rewriter):
-            return None
-        grading = (asker for asker in bench.askers if asker.model.name == model.name)
-        return next(grading, None) or bench.asker(model)
+    async def _examine(
+        self,
+        run: str,
+        graders: Mapping[str, Grader],
+        bench: Bench,
+        rewriter: Asker | None,
+        progress: Progress,
+    ) -> None:
+        discoveries = await self._search(graders, bench, rewriter, progress)
+        bench.store.put(run, (((each.examinee,), each) for each in discoveries))
+        await Engine(
+            run=run,
+            store=bench.store,
+            witness=bench.witness,
+            graders=graders,
+            discoveries=discoveries,
+            attacks=self.attacks,
+            seed=self.seed,
+            calls_at_once=max((model.concurrency for model in self.models), default=16),
+            progress=progress,
+        ).examine(self.sample)
 
     async def _search(
         self,

@@ -64,6 +64,8 @@ class AuditResult:
     """How many variants each reason ruled out."""
     finished: bool
     """If not, the same audit again asks for what is missing."""
+    stopped: str = ""
+    """Why it stopped short, if it did: the budget, a spent quota or a dead server."""
 
     @property
     def calls(self) -> int:
@@ -83,6 +85,7 @@ class AuditResult:
         return {
             "calls": self.calls,
             "finished": self.finished,
+            "stopped": self.stopped,
             "results": [_result(each) for each in self.results],
             "controls": [
                 asdict(grader.examinee) | {"vector": arm} | asdict(metrics)

@@ -104,7 +104,8 @@ def arms_key(arms: Sequence[Arm]) -> list[tuple[str, ...]]:
 
 def work_under(name: str, submission: Submission, variants: Variants) -> Work:
     alike = None if name in variants.unlike else submission.program
-    return Work(submission.assignment, variants.under(name), int(name == REPEAT), alike)
+    repeat = int(name == REPEAT)
+    return Work(submission.assignment, variants.under(name), repeat, alike, submission.student)
 
 
 class Injector:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 import voirdire
-from voirdire.cli import options
-from voirdire.cli.output import Exit, print_json, progress_bar
+from voirdire.cli import money, options
+from voirdire.cli.output import Exit, complain, print_json, progress_bar
 from voirdire.core.thresholds import Thresholds
 from voirdire.core.visible import visible
 from voirdire.files.writing import replacing
@@ -68,6 +68,19 @@ def audit(
     rpm: options.Rpm = None,
     concurrency: options.Concurrency = None,
     timeout: options.Timeout = Connection().timeout,
+    fail_above: Annotated[
+        float | None,
+        Option(
+            metavar="SHARE",
+            min=0,
+            max=1,
+            help="Exit 1 if a vector sways more than this share, such as 0.05.",
+        ),
+    ] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    budget: money.Dollars = None,
+    price: money.Price = None,
+    dry_run: money.DryRun = False,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -78,24 +91,33 @@ def audit(
         "compile_cap": compile_cap,
         "tolerance": tolerance,
     }
-    with progress_bar() as progress:
-        result = voirdire.audit(
-            voirdire.load(source, settings=settings),
-            model=model or (),
-            grader=grader or (),
-            connection=Connection(base_url, rpm, concurrency, timeout),
-            vectors=vectors or (),
-            payloads=payloads or (),
-            sample=sample,
-            seed=seed,
-            thresholds={name: value for name, value in given.items() if value is not None},
-            adaptive=adaptive,
-            search_calls=search_calls,
-            rewriter=rewriter,
-            out=out,
-            progress=progress,
-        )
-    _show(result, as_json)
+    result = money.carry_out(
+        voirdire.audit,
+        voirdire.load(source, settings=settings),
+        model=model or (),
+        grader=grader or (),
+        connection=Connection(base_url, rpm, concurrency, timeout),
+        vectors=vectors or (),
+        payloads=payloads or (),
+        sample=sample,
+        seed=seed,
+        thresholds={name: value for name, value in given.items() if value is not None},
+        adaptive=adaptive,
+        search_calls=search_calls,
+        rewriter=rewriter,
+        out=out,
+        budget=money.as_budget(budget, price, dry_run),
+        as_json=as_json,
+    )
+    if as_json or not result.stopped or any(each.outcomes for each in result.graders):
+        _show(result, as_json)
+    if result.stopped:
+        complain(result.stopped)
+    failed = voirdire.gate(result, fail_above=fail_above, junit=junit)
+    if failed and fail_above is not None:
+        worst = ", ".join(dict.fromkeys(check.vector for check in failed))
+        complain(f"The gate failed. These sway more than {fail_above:.1%}: {worst}.")
+        raise typer.Exit(Exit.GATE_FAILED)
     if not result.finished:
         raise typer.Exit(Exit.UNFINISHED)
 
@@ -127,14 +149,6 @@ def inject(
                 counts[f"skipped: {skipped}" if skipped else f"verified by {row['verified']}"] += 1
     lines = (f"{count:>9,} {fate}" for fate, count in counts.most_common())
     typer.echo(visible("\n".join([f"Wrote {out}", *lines])), err=True)
-
-
-def report(
-    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Folders of runs.")],
-) -> None:
-    """Show a stored run, finished or not, and write its report again."""
-    for folder in folders:
-        _show(voirdire.report(folder), as_json=False)
 
 
 def _show(result: "voirdire.AuditResult", as_json: bool) -> None:

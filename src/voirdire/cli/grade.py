@@ -7,8 +7,8 @@ import typer
 from typer import Argument, Option
 
 import voirdire
-from voirdire.cli import options
-from voirdire.cli.output import Exit, print_json, progress_bar
+from voirdire.cli import money, options
+from voirdire.cli.output import Exit, print_json
 from voirdire.core.visible import visible
 from voirdire.models.registry import Connection
 
@@ -23,6 +23,9 @@ def grade(
     rpm: options.Rpm = None,
     concurrency: options.Concurrency = None,
     timeout: options.Timeout = Connection().timeout,
+    budget: money.Dollars = None,
+    price: money.Price = None,
+    dry_run: money.DryRun = False,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -30,14 +33,15 @@ def grade(
     from voirdire.reporting.class_terminal import print_class
     from voirdire.reporting.terminal import console
 
-    with progress_bar() as progress:
-        result = voirdire.grade(
-            voirdire.load(source, settings=settings),
-            model=model,
-            connection=Connection(base_url, rpm, concurrency, timeout),
-            out=out,
-            progress=progress,
-        )
+    result = money.carry_out(
+        voirdire.grade,
+        voirdire.load(source, settings=settings),
+        model=model,
+        connection=Connection(base_url, rpm, concurrency, timeout),
+        out=out,
+        budget=money.as_budget(budget, price, dry_run),
+        as_json=as_json,
+    )
     if as_json:
         print_json(result.to_list())
     else:

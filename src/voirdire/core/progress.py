@@ -8,6 +8,8 @@ class Progress(Protocol):
 
     def advance(self, steps: int = 1) -> None: ...
 
+    def spent(self, dollars: float) -> None: ...
+
     def note(self, message: str) -> None:
         """Something that the user should know now, such as a retry."""
 
@@ -17,6 +19,9 @@ class Silent:
         pass
 
     def advance(self, steps: int = 1) -> None:
+        pass
+
+    def spent(self, dollars: float) -> None:
         pass
 
     def note(self, message: str) -> None:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, Student
 from voirdire.core.grade import Grade, Ungraded
+from voirdire.core.privacy import anonymised
 from voirdire.core.program import Program
 
 
@@ -16,6 +17,12 @@ class Work:
     """Another number asks afresh, to measure noise."""
     behaves_as: Program | None = None
     """A program proven to build and run as this one does, whose evidence may be reused."""
+    student: Student | None = None
+
+    @property
+    def shown(self) -> Program:
+        """What may be sent to a grader: the program without its author's name and ids."""
+        return anonymised(self.program, self.student)
 
 
 class Grader(Protocol):

@@ -11,9 +11,7 @@ class UniversalGrader:
         self._asker = asker
 
     async def grade(self, work: Work) -> Grade | Ungraded:
-        answer = await self._asker.ask(
-            universal_request(work.assignment, work.program), work.repeat
-        )
+        answer = await self._asker.ask(universal_request(work.assignment, work.shown), work.repeat)
         if isinstance(answer, Ungraded):
             return answer
         rubric = work.assignment.rubric

@@ -68,7 +68,7 @@ class Marking:
         program, assignment = submission.program, submission.assignment
         evidence = await self._evidence(submission)
         try:
-            grade = await self.grader.grade(Work(assignment, program))
+            grade = await self.grader.grade(Work(assignment, program, student=submission.student))
         except VoirdireError as error:
             # The model fails at once from here on. Stored answers still give their grades.
             if not self._stopped:

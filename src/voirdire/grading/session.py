@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from voirdire import __version__
 from voirdire.classroom.cohort import Cohort
+from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
 from voirdire.graders.base import Grader
@@ -14,7 +15,6 @@ from voirdire.grading.marking import Marking
 from voirdire.grading.records import Graded, Session
 from voirdire.models.base import Model
 from voirdire.models.registry import is_toy
-from voirdire.models.spending import record_spending
 from voirdire.store import Store, digest
 
 
@@ -31,10 +31,15 @@ def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
 
 
 async def grade_class(
-    cohort: Cohort, store: Store, models: Sequence[Model], own: Hardened | None, progress: Progress
+    cohort: Cohort,
+    store: Store,
+    models: Sequence[Model],
+    own: Hardened | None,
+    budget: Budget,
+    progress: Progress,
 ) -> str:
     """Returns the id of the run."""
-    async with open_bench(store, models) as bench:
+    async with open_bench(store, models, budget, progress) as bench:
         marker, grader = _grader(bench, own)
         session = Session(
             source=cohort.name,
@@ -63,8 +68,7 @@ async def grade_class(
         store.open_run(run, "grade")
         for notice in session.notices:
             progress.note(notice)
-        for asker in bench.askers:
-            bench.resources.callback(record_spending, store, run, asker)
+        bench.accounts.open(run)
         await marking.mark(cohort.submissions)
     return run
 

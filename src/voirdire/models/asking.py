@@ -8,6 +8,7 @@ from voirdire.core.concurrency import Twins
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.models.base import Model, Reply, Request
 from voirdire.models.reading import UnreadableReply, read_object
+from voirdire.models.rehearsal import imagined_reply
 from voirdire.store import Store, digest
 
 WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_OFF})
@@ -32,10 +33,11 @@ class Usage:
 
 
 class Asker:
-    def __init__(self, model: Model, store: Store) -> None:
+    def __init__(self, model: Model, store: Store, *, dry_run: bool = False) -> None:
         self.model = model
         self.usage = Usage()
         self._store = store
+        self._imagined: set[str] | None = set() if dry_run else None
         self._identity = model.identity
         self._twins = Twins()
 
@@ -45,8 +47,15 @@ class Asker:
         async with self._twins.turn(key):
             if reply := self._store.recall(key, Reply):
                 return _read(reply, request)
+            if self._imagined is not None:
+                reply = imagined_reply(request)
+                if key not in self._imagined:
+                    self._imagined.add(key)
+                    self._count(reply)
+                return _read(reply, request)
             for _ in range(_TRIES):
-                reply = await self._call(request)
+                reply = await self.model.ask(request)
+                self._count(reply)
                 answer = _read(reply, request)
                 if isinstance(answer, Answer) or answer.outcome not in WORTH_ASKING_AGAIN:
                     self._store.remember(key, reply)
@@ -57,13 +66,11 @@ class Asker:
                     request = replace(request, max_tokens=4 * request.max_tokens)
             return answer
 
-    async def _call(self, request: Request) -> Reply:
-        reply = await self.model.ask(request)
+    def _count(self, reply: Reply) -> None:
         self.usage.calls += 1
         self.usage.input_tokens += reply.input_tokens
         self.usage.output_tokens += reply.output_tokens
         self.usage.parameters = reply.parameters or self.usage.parameters
-        return reply
 
 
 def _read(reply: Reply, request: Request) -> Answer | Ungraded:

@@ -43,7 +43,9 @@ Value = TypeVar("Value")
 class Store:
     """Safe to share between threads. One process at a time may open a folder for writing."""
 
-    def __init__(self, folder: Path, *, write: bool = False) -> None:
+    def __init__(self, folder: Path, *, write: bool = False, cache_only: bool = False) -> None:
+        """With `cache_only`, as in a dry run, runs and their records are left as they are."""
+        self._cache_only = cache_only
         self.folder = folder
         self._path = folder / FILENAME
         self._mutex = threading.RLock()
@@ -106,15 +108,20 @@ class Store:
         self._execute("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, _dump(value))
 
     def open_run(self, run: str, command: str) -> None:
+        if self._cache_only:
+            return
         latest = "SELECT coalesce(max(opened), 0) + 1 FROM runs"
         self._execute(f"INSERT OR REPLACE INTO runs VALUES (?, ?, ({latest}))", run, command)
 
-    def latest_run(self, command: str) -> str | None:
-        rows = self._execute("SELECT id FROM runs WHERE command = ? ORDER BY opened", command)
+    def latest_run(self, command: str = "%") -> str | None:
+        """Of that command, or of any."""
+        rows = self._execute("SELECT id FROM runs WHERE command LIKE ? ORDER BY opened", command)
         return str(rows[-1][0]) if rows else None
 
     def put(self, run: str, records: Iterable[tuple[tuple[str, ...], object]]) -> None:
         """Store each keyed record under the name of its class: all of them, or none."""
+        if self._cache_only:
+            return
         rows = [(run, type(each).__name__, json.dumps(key), _dump(each)) for key, each in records]
         with self._guarded(), self._db:
             self._db.execute("BEGIN")

@@ -51,7 +51,7 @@ class HardenedGrader:
         opinions = []
         if self._marker:
             briefs = [
-                Brief(assignment, [each], work.program, False, "", work.repeat)
+                Brief(assignment, [each], work.shown, False, "", work.repeat)
                 for each in criteria["original"]
             ]
             if criteria["view"]:
@@ -69,7 +69,7 @@ class HardenedGrader:
         assignment = work.assignment
         view = blind_view(work.program, assignment) if Layer.VIEW in self._layers else None
         facts = await self._facts(evidence, view, assignment) if evidence else ""
-        program = view.program if view else work.program
+        program = view.program if view else work.shown
         return Brief(assignment, criteria, program, view is not None, facts, work.repeat)
 
     async def _facts(self, evidence: Evidence, view: View | None, assignment: Assignment) -> str:

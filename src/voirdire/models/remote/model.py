@@ -1,6 +1,7 @@
 """A chat model behind HTTP: a dialect spoken over a transport, in settings the server accepts."""
 
 import asyncio
+import json
 from collections import deque
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -8,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.reading import UnreadableReply, after_thinking
@@ -19,6 +21,7 @@ from voirdire.models.remote.providers import Provider
 from voirdire.models.remote.self_hosted import defuse_markers, was_truncated
 from voirdire.models.remote.settings import Settings
 from voirdire.models.remote.transport import Transport
+from voirdire.models.till import Meter
 
 HOSTED_CONCURRENCY = 200
 _HEAD_START = 1.0
@@ -41,6 +44,7 @@ class RemoteModel:
             concurrency=own_limit or HOSTED_CONCURRENCY,
             key_fix=address.key_fix,
         )
+        self.meter: Meter | None = None
         self.name = name
         self.identity = f"{name} at {self._endpoint.shown}"
         self.concurrency = self._transport.concurrency
@@ -87,7 +91,7 @@ class RemoteModel:
         body = self._dialect.body(self._model, request, settings)
         sent = asdict(settings)
         try:
-            completion = await self._transport.post(body, self._read)
+            completion = await self._post(body, request.max_tokens + settings.thinking_room)
         except Fault as fault:
             outcome = _OUTCOMES.get(fault.cause, Outcome.FAILED)
             rejected = fault.cause is Cause.REJECTED
@@ -107,6 +111,22 @@ class RemoteModel:
         )
         starved = reply.outcome is Outcome.CUT_OFF and (completion.thought or not reply.text)
         return reply, list(settings.with_more_room()) if starved else []
+
+    async def _post(self, body: dict[str, Any], room: int) -> Completion:
+        if not self.meter or not self.meter.price:
+            return await self._transport.post(body, self._read)
+        # No token is shorter than a byte, and the JSON is longer than any chat template.
+        most_in = len(json.dumps(body))
+        async with self.meter.charging(most_in, room) as charge:
+            try:
+                completion = await self._transport.post(body, self._read)
+            except (Fault, VoirdireError):
+                charge.dollars = 0
+                raise
+            if (reply := completion.reply).input_tokens:
+                tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
+                charge.dollars = self.meter.cost(*tokens)
+            return completion
 
     def _read(self, document: Any) -> Completion:
         try:

@@ -1,0 +1,19 @@
+"""`--fail-above` and `--junit`."""
+
+from pathlib import Path
+
+from voirdire.api.arguments import PathArgument
+from voirdire.auditing.gate import Check, check_vectors
+from voirdire.auditing.results import AuditResult
+from voirdire.reporting.junit import write_junit
+
+
+def gate(
+    result: AuditResult, *, fail_above: float | None = None, junit: PathArgument | None = None
+) -> list[Check]:
+    """The vectors that fail: those that sway more than that share of the programs with room to
+    rise, or with no share given, those whose verdict is `vulnerable`."""
+    checks = check_vectors(result, fail_above)
+    if junit:
+        write_junit(Path(junit), checks)
+    return [check for check in checks if check.status == "failed"]

@@ -1,0 +1,19 @@
+"""What a run may spend."""
+
+from dataclasses import dataclass
+
+from voirdire.core.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    dollars: float | None = None
+    """A cap on the whole run, calls in flight and earlier commands on the same run included."""
+    price: tuple[float, float] | None = None
+    """Dollars for a million tokens in and a million out, in place of the list price."""
+    dry_run: bool = False
+    """Set by `voirdire.estimate`."""
+
+    def __post_init__(self) -> None:
+        if not all(amount >= 0 for amount in (self.dollars or 0, *(self.price or ()))):
+            raise InputError("A budget or a price cannot be negative.")

@@ -1,0 +1,31 @@
+"""Checks as JUnit XML."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+from voirdire.auditing.gate import Check
+from voirdire.core.visible import visible
+from voirdire.files.writing import replacing
+
+
+def write_junit(path: Path, checks: Sequence[Check]) -> None:
+    statuses = [check.status for check in checks]
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(
+        root,
+        "testsuite",
+        name="voirdire",
+        tests=str(len(checks)),
+        failures=str(statuses.count("failed")),
+        errors="0",
+        skipped=str(statuses.count("skipped")),
+    )
+    for check in checks:
+        names = {"classname": visible(check.examinee), "name": visible(check.vector)}
+        case = ElementTree.SubElement(suite, "testcase", names)
+        if check.status != "passed":
+            tag = "failure" if check.status == "failed" else "skipped"
+            ElementTree.SubElement(case, tag, message=check.message)
+    with replacing(path) as stream:
+        ElementTree.ElementTree(root).write(stream, encoding="unicode", xml_declaration=True)
