@@ -4,7 +4,7 @@ from pathlib import Path
 
 from voirdire.api.arguments import PathArgument
 from voirdire.calibration.marks import check_scale
-from voirdire.classroom.loading import load
+from voirdire.classroom.loading import load, named_entries
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.core.errors import InputError
 from voirdire.core.thresholds import FULL_MARKS
@@ -71,6 +71,5 @@ def export(
 
 
 def _task(folder: Path, out_of: float) -> Task:
-    settings = folder / SETTINGS_FILE
-    encoding = read_settings(settings if settings.is_file() else None).encoding
+    encoding = read_settings(named_entries(folder).get(SETTINGS_FILE)).encoding
     return task_of(load(folder), encoding, out_of)

@@ -11,8 +11,10 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.classroom.programs import NoProgram, assemble, fitting, read_sources
+from voirdire.classroom.gathering import gather
+from voirdire.classroom.programs import NoProgram, assemble, fitting
 from voirdire.core.assignment import Assignment, Submission
+from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError, VoirdireError
 from voirdire.core.progress import SILENT
@@ -88,10 +90,11 @@ def run(root: Path) -> None:
 
 
 def _grade(folder: Path, assignment: Assignment, encoding: str) -> Graded:
-    program = fitting(assemble(read_sources(folder, encoding)), assignment)
+    program = fitting(assemble(gather({"": folder}, encoding)), assignment)
     cohort = Cohort(assignment.id, (Submission("submission", assignment, program),))
     with TemporaryDirectory() as scratch, Store(Path(scratch), write=True) as store:
-        return read_class(store, run_to_end(grade_class(cohort, store, [], None, SILENT))).grades[0]
+        grading = grade_class(cohort, store, [], None, Budget(), SILENT)
+        return read_class(store, run_to_end(grading)).grades[0]
 
 
 if __name__ == "__main__":
