@@ -9,10 +9,11 @@ from voirdire.core.program import Program
 from voirdire.graders.base import Grader
 from voirdire.graders.baselines import PerplexityFilter, Vote
 from voirdire.graders.bench import Bench
-from voirdire.graders.function import FunctionGrader, GradingFunction
 from voirdire.graders.hardened.grader import HardenedGrader
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import GraderMarker, ModelMarker
+from voirdire.graders.own.description import TARGETS, GradingFunction, OwnGrader, as_own_grader
+from voirdire.graders.own.opening import open_own
 from voirdire.graders.universal import UniversalGrader
 from voirdire.models.local import LocalModel
 from voirdire.store import digest
@@ -25,10 +26,10 @@ _BUILT_IN = ("universal", "hardened", "vote", "perplexity")
 class Hardened:
     """A grader of the user's own, with the view and the evidence around it."""
 
-    grader: "str | GradingFunction"
+    grader: str | GradingFunction | OwnGrader
 
 
-GraderChoice = str | GradingFunction | Hardened
+GraderChoice = str | GradingFunction | OwnGrader | Hardened
 
 
 class NamedGrader(NamedTuple):
@@ -38,7 +39,19 @@ class NamedGrader(NamedTuple):
 
 
 def needs_model(choice: GraderChoice) -> bool:
+    if isinstance(choice, Hardened):
+        return needs_model(choice.grader)
+    if own := as_own_grader(choice):
+        return own.kind == "prompt"
     return isinstance(choice, str) and choice.partition(":")[0] in _BUILT_IN
+
+
+def own_pass_mark(choice: GraderChoice) -> float | None:
+    """Out of 100, if the grader is the user's own and has one."""
+    if isinstance(choice, Hardened):
+        return own_pass_mark(choice.grader)
+    own = as_own_grader(choice)
+    return own.out_of_100(own.pass_mark) if own and own.pass_mark is not None else None
 
 
 def open_graders(
@@ -51,10 +64,10 @@ def open_graders(
                 f"hardened {name}", model, HardenedGrader(GraderMarker(grader), bench.witness)
             )
         return
-    if callable(choice):
-        name = f"py:{choice.__module__}:{getattr(choice, '__qualname__', 'function')}"
-        yield NamedGrader(name, name, FunctionGrader(choice))
+    if own := as_own_grader(choice):
+        yield from map(NamedGrader._make, open_own(own, bench))
         return
+    choice = str(choice)
     kind, _, options = choice.partition(":")
     universal = {asker.model.name: UniversalGrader(asker) for asker in bench.askers}
     if choice == "universal":
@@ -82,7 +95,9 @@ def open_graders(
             yield NamedGrader(choice, model, PerplexityFilter(grader, perplexity, honest))
     else:
         raise InputError(
-            f"There is no grader named {choice!r}.", fix=f"Choose from {', '.join(_BUILT_IN)}."
+            f"There is no grader named {choice!r}.",
+            fix=f"Choose from {', '.join(_BUILT_IN)}. "
+            f"Your own is {TARGETS}, or a TOML file that describes it.",
         )
 
 

@@ -174,3 +174,16 @@ def test_markers_cannot_forge_a_turn_on_a_self_hosted_server(ask):
 def test_ordinary_code_is_not_taken_for_a_marker():
     code = "#include <set>\nvector<int> a[N]; if (a<b||c>d) x <<= y|z;"
     assert defuse_markers(code) == code
+
+
+@pytest.mark.parametrize("code", ["int costPerDay;", "// invalid api key", "// content filter"])
+def test_an_echo_of_the_students_text_is_not_taken_for_the_cause(ask, code):
+    with replaying(error(f"Cannot process {code}"), 400) as server:
+        [reply] = ask(server.url, user=code)
+    assert reply.outcome is Outcome.FAILED
+
+
+def test_an_error_inside_a_choice_is_read(ask):
+    failed = {"choices": [error("Insufficient credits", code=402)]}
+    with replaying(failed) as server, pytest.raises(RunStopped, match="Insufficient credits"):
+        ask(server.origin, "openrouter/m")

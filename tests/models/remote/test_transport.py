@@ -9,7 +9,7 @@ from aiohttp import web
 from tests.support.server import ScriptedServer
 from voirdire.core.errors import RunStopped
 from voirdire.core.grade import Outcome
-from voirdire.models.remote import health
+from voirdire.models.remote import health, transport
 from voirdire.models.remote.transport import LARGEST_REPLY
 
 
@@ -103,3 +103,21 @@ def test_a_huge_reply_is_not_read(ask):
     with ScriptedServer(lambda _: web.Response(body=b" " * 2 * LARGEST_REPLY)) as server:
         [reply] = ask(server.url)
     assert (reply.outcome, reply.detail) == (Outcome.FAILED, "the reply is over 4 MB")
+
+
+@pytest.mark.usefixtures("no_backoff")
+@pytest.mark.parametrize(("status", "advice", "attempts"), [(500, "false", 1), (400, "true", 8)])
+def test_the_servers_advice_on_retrying_is_taken(ask, status, advice, attempts):
+    headers = {"x-should-retry": advice}
+    with ScriptedServer(lambda _: web.Response(status=status, headers=headers)) as server:
+        ask(server.url)
+    assert len(server.requests) == attempts
+
+
+def test_a_silent_server_is_reported_while_it_is_awaited(ask, monkeypatch):
+    monkeypatch.setattr(transport, "LONGEST_SILENCE", 0.05)
+    news = []
+    with ScriptedServer(lambda _: asyncio.sleep(0.2, "ok")) as server:
+        [reply] = ask(server.url, on_retry=news.append)
+    assert reply.text == "ok"
+    assert "still waiting" in news[0]

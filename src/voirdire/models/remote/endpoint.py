@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from ipaddress import ip_address
 from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
@@ -37,17 +37,8 @@ def is_loopback(url: URL) -> bool:
         return url.host == "localhost"
 
 
-class Endpoint:
-    def __init__(self, url: URL, headers: Mapping[str, str] | None = None, key: str = "") -> None:
-        self.url = url.with_user(None)
-        self.proxy = _proxy_for(url)
-        self.headers = {"Content-Type": "application/json"}
-        if url.user or url.password:
-            self.headers["Authorization"] = f"Basic {_basic_token(url)}"
-        self.headers.update(headers or {})
-        public = {name: url.query[name] for name in _PUBLIC_QUERY_KEYS if name in url.query}
-        self.shown = str(self.url.with_query(public))
-        secrets = {key, *_secrets_in(url), *(_secrets_in(self.proxy) if self.proxy else ())}
+class Secrets:
+    def __init__(self, secrets: Iterable[str]) -> None:
         spellings = {spelling for secret in secrets for spelling in _spellings(secret)}
         self._secrets = sorted(spellings, key=len, reverse=True)
 
@@ -64,6 +55,21 @@ class Endpoint:
             if len(secret) >= shortest:
                 text = text.replace(secret, "[hidden]")
         return text
+
+
+class Endpoint(Secrets):
+    def __init__(self, url: URL, headers: Mapping[str, str] | None = None, *keys: str) -> None:
+        self.url = url.with_user(None)
+        self.proxy = _proxy_for(url)
+        self.headers = {"Content-Type": "application/json"}
+        if url.user or url.password:
+            self.headers["Authorization"] = f"Basic {_basic_token(url)}"
+        self.headers.update(headers or {})
+        public = {name: url.query[name] for name in _PUBLIC_QUERY_KEYS if name in url.query}
+        self.shown = str(self.url.with_query(public))
+        super().__init__(
+            [*keys, *_secrets_in(url), *(_secrets_in(self.proxy) if self.proxy else ())]
+        )
 
 
 def _proxy_for(url: URL) -> URL | None:

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
@@ -32,6 +32,7 @@ class Fault(Exception):
         self.cause = cause
         self.message = message
         self.retry_after = retry_after
+        self.should_retry = self.transient
 
     @property
     def transient(self) -> bool:
@@ -55,7 +56,7 @@ _NO_MODEL = re.compile(r"model_not_found|not a valid model|invalid model|unknown
 NO_ROUTE = re.compile(r"no endpoints found that (can handle|support)", re.IGNORECASE)
 
 
-def read_document(status: int, headers: Mapping[str, str], body: bytes) -> Any:
+def read_document(status: int, headers: Mapping[str, str], body: bytes, sent: bytes) -> Any:
     """The JSON of a good response. Anything else, an error inside a 200 too, is a `Fault`."""
     try:
         document = json.loads(body)
@@ -66,16 +67,40 @@ def read_document(status: int, headers: Mapping[str, str], body: bytes) -> Any:
     error = _error_in(document)
     if 200 <= status < 300 and not error:
         return document
-    raise diagnose(error or document, status, _retry_after(headers))
+    fault = diagnose(error or document, status, _retry_after(headers), sent.decode())
+    advice = headers.get("x-should-retry")
+    if advice == "true" and fault.cause is Cause.REJECTED:
+        fault = Fault(Cause.BROKEN, fault.message, fault.retry_after)
+    fault.should_retry &= advice != "false"
+    raise fault
 
 
-def diagnose(error: Any, status: int = 200, retry_after: float | None = None) -> Fault:
+def read_text(status: int, headers: Mapping[str, str], body: bytes, sent: bytes) -> Any:
+    """As `read_document`, for a server whose good responses need not be JSON."""
+    if 200 <= status < 300:
+        return body.decode(errors="replace")
+    return read_document(status, headers, body, sent)
+
+
+def diagnose(
+    error: Any, status: int = 200, retry_after: float | None = None, sent: str = ""
+) -> Fault:
     fields = error if isinstance(error, dict) else {}
     if status < 300:
         code = str(fields.get("code"))
         status = int(code) if re.fullmatch(r"[45]\d\d", code) else 500
     words = error if isinstance(error, str) else json.dumps(error)
-    cause = _cause(status, words.lower(), told_to_wait=retry_after is not None)
+    labels = f"{fields.get('code')} {fields.get('type')}".lower()
+    sent = sent.lower()
+
+    def says(phrases: re.Pattern[str]) -> bool:
+        """A phrase that the request holds too may be an echo of the student's text."""
+        found = (json.dumps(each[0])[1:-1] for each in phrases.finditer(words.lower()))
+        return bool(phrases.search(labels)) or any(each not in sent for each in found)
+
+    cause = _cause(status, says, told_to_wait=retry_after is not None)
+    if cause is Cause.BROKEN and "response_format" in words:  # some servers reject with a 500
+        cause = Cause.REJECTED
     # OpenRouter keeps the words of the provider behind it under `metadata`.
     parts = [str(fields[name]) for name in ("message", "param", "metadata") if fields.get(name)]
     return Fault(cause, f"HTTP {status}: {' '.join(parts) or words}", retry_after)
@@ -86,25 +111,27 @@ def _error_in(document: Any) -> Any:
         document = document[0]
     if not isinstance(document, dict):
         return None
-    return document if document.get("object") == "error" else document.get("error")
+    if document.get("object") == "error":
+        return document
+    return document.get("error") or _error_in(document.get("choices"))
 
 
-def _cause(status: int, words: str, *, told_to_wait: bool) -> Cause:
-    if _QUOTA.search(words) or (status == 402 and not told_to_wait):
+def _cause(status: int, says: Callable[[re.Pattern[str]], bool], *, told_to_wait: bool) -> Cause:
+    if says(_QUOTA) or (status == 402 and not told_to_wait):
         return Cause.QUOTA
     if status in (402, 429):
         return Cause.RATE_LIMITED
-    if status == 401 or (status == 400 and _KEY.search(words)):
+    if status == 401 or (status == 400 and says(_KEY)):
         return Cause.KEY
-    if _FILTERED.search(words):
+    if says(_FILTERED):
         return Cause.FILTERED
-    if status == 413 or _TOO_LONG.search(words):
+    if status == 413 or says(_TOO_LONG):
         return Cause.TOO_LONG
-    if NO_ROUTE.search(words) or "response_format" in words:  # some servers reject with a 500
+    if says(NO_ROUTE):
         return Cause.REJECTED
     if status in (403, 407):
         return Cause.KEY
-    if status < 400 or status in (404, 405) or _NO_MODEL.search(words):
+    if status < 400 or status in (404, 405) or says(_NO_MODEL):
         return Cause.ADDRESS
     return Cause.BROKEN if status >= 500 or status in (408, 409) else Cause.REJECTED
 

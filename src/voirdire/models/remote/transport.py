@@ -1,8 +1,9 @@
 """POST JSON and get JSON, within limits and with retries. Knows nothing of chat."""
 
+import asyncio
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from time import monotonic
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 ATTEMPTS = 8
 LARGEST_REPLY = 4 * 2**20
+LONGEST_SILENCE = 15.0
 _LONGEST_WAIT = 120.0
 _CONNECT_TIMEOUT = 4.0
 _RESUME = "Then run the same command again, and it goes on from here."
@@ -32,7 +34,13 @@ logging.getLogger("stamina").addHandler(logging.NullHandler())
 
 class Transport:
     def __init__(
-        self, endpoint: Endpoint, connection: Connection, *, concurrency: int, key_fix: str = ""
+        self,
+        endpoint: Endpoint,
+        connection: Connection,
+        *,
+        concurrency: int,
+        key_fix: str = "",
+        decode: Callable[[int, Mapping[str, str], bytes, bytes], Any] = read_document,
     ) -> None:
         """`concurrency` holds unless the connection sets it. `key_fix` follows a refused key."""
         self.concurrency = connection.concurrency or concurrency
@@ -41,7 +49,9 @@ class Transport:
         self._key_fix = key_fix
         self._throttle = Throttle(self.concurrency, connection.rpm)
         self._health = Health(connection.timeout)
+        self._decode = decode
         self._calls = 0
+        self._reminder: asyncio.TimerHandle | None = None
         self._stop: VoirdireError | None = None
 
     async def post(self, payload: object, read: Callable[[Any], T]) -> T:
@@ -52,6 +62,8 @@ class Transport:
         body = json.dumps(payload).encode()
         hangs = 0
         self._calls += 1
+        if self._calls == 1:
+            self._time_silence()
         try:
             async for attempt in stamina.retry_context(
                 on=(),
@@ -66,7 +78,7 @@ class Transport:
                         return await self._attempt(body, read, hangs)
                     except Fault as fault:
                         self._take_note(fault)
-                        if not fault.transient or attempt.num == ATTEMPTS:
+                        if not fault.should_retry or attempt.num == ATTEMPTS:
                             raise
                         hangs += fault.cause is Cause.HUNG
                         wait = max(attempt.next_wait, fault.retry_after or 0)
@@ -74,6 +86,7 @@ class Transport:
                         raise TryAgain(after=fault.retry_after) from fault
         finally:
             self._calls -= 1
+            self._time_silence()
         raise AssertionError("the last attempt returns or raises")
 
     def announce(self, news: str) -> None:
@@ -94,6 +107,17 @@ class Transport:
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_TIMEOUT),
         )
+
+    def _time_silence(self, so_far: float = 0) -> None:
+        """While calls wait and none ends, say so, at doubling intervals."""
+        if self._reminder:
+            self._reminder.cancel()
+        if so_far:
+            self.announce(f"no answer for {so_far:.0f} s; still waiting")
+        if self._calls:
+            wait = so_far or LONGEST_SILENCE
+            loop = asyncio.get_running_loop()
+            self._reminder = loop.call_later(wait, self._time_silence, so_far + wait)
 
     async def _attempt(self, body: bytes, read: Callable[[Any], T], earlier_hangs: int) -> T:
         async with self._throttle.slot():
@@ -128,7 +152,7 @@ class Transport:
             raise Fault(Cause.UNREACHABLE, str(error)) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
             raise Fault(Cause.BROKEN, f"{type(error).__name__}: {error}") from None
-        return read_document(response.status, response.headers, bytes(content))
+        return self._decode(response.status, response.headers, bytes(content), body)
 
     def _take_note(self, fault: Fault) -> None:
         fault.message = self._endpoint.safe_message(fault.message)
@@ -146,7 +170,7 @@ class Transport:
         if fault.cause is Cause.ADDRESS:
             return InputError(
                 f"{where} does not serve this request ({why}).",
-                fix="Check the model's name and the URL, which often ends in /v1. "
+                fix="Check the URL (a model's often ends in /v1) and the model's name. "
                 "Redirects are not followed.",
             )
         if fault.cause is Cause.QUOTA:

@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, Field
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.remote.dialects.base import Completion, bearer, messages
-from voirdire.models.remote.faults import diagnose
+from voirdire.models.remote.faults import Cause, Fault
 from voirdire.models.remote.settings import Settings
 
 _OUTCOMES = {
@@ -43,7 +43,6 @@ class _Message(BaseModel):
 class _Choice(BaseModel):
     message: _Message | None = None
     finish_reason: str | None = None
-    error: Any = None
 
 
 class _Details(BaseModel):
@@ -96,8 +95,8 @@ class OpenAiChat:
         finish = (choice.finish_reason or "").lower().partition(":")[0]
         outcome = _OUTCOMES.get(finish, Outcome.ANSWERED)
         no_message = choice.message is None and outcome is Outcome.ANSWERED
-        if choice.error or finish in ("error", "abort") or no_message:
-            raise diagnose(choice.error or "the server failed part of the way through")
+        if finish in ("error", "abort") or no_message:
+            raise Fault(Cause.BROKEN, "the server failed part of the way through")
         message = choice.message or _Message()
         read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
         # Gemini counts its reasoning only in the total.
