@@ -3,12 +3,13 @@ from collections import Counter
 
 import pytest
 from scipy import stats
+from typer.testing import CliRunner
 
 import voirdire
-from tests.support.command import run
 from tests.support.data import doubling_class
 from voirdire.calibration.sample import draw_sample
 from voirdire.calibration.scored import Scored, read_population
+from voirdire.cli import app
 from voirdire.core.errors import InputError
 from voirdire.core.program import File, Program
 from voirdire.grading.records import Dossier, Graded, Session
@@ -63,7 +64,8 @@ def test_the_sheet_hides_scores_and_students_and_keeps_marks(tmp_path):
 
 
 def test_the_figures_agree_with_scipy(tmp_path):
-    printed = run("calibrate", tmp_path, "--marks", marked(tmp_path), "--out-of", 20, "--json")
+    options = ["--marks", str(marked(tmp_path)), "--out-of", "20", "--json"]
+    printed = CliRunner().invoke(app, ["calibrate", str(tmp_path), *options])
     (figures,) = json.loads(printed.stdout)["graders"]
     marks = [5 * each for each in MARKS]
     r, paired = stats.pearsonr(SCORES, marks), stats.ttest_rel(SCORES, marks)

@@ -2,9 +2,10 @@ import csv
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 import voirdire
-from tests.support.command import run
+from voirdire.cli import app
 from voirdire.core.assignment import Student
 from voirdire.core.errors import InputError
 from voirdire.grading.records import Graded, Session
@@ -53,7 +54,8 @@ def export(tmp_path, platform, text, encoding="utf-8", **options):
 
 
 def test_only_final_grades_leave(tmp_path):
-    printed = run("export", store_class(tmp_path, "canvas"), "--gradescope", "--out-of", 10).stdout
+    command = ["export", str(store_class(tmp_path, "canvas")), "--gradescope", "--out-of", "10"]
+    printed = CliRunner().invoke(app, command).stdout
     assert "Held for review, with their feedback (1): Bo Roy." in printed
     folder = tmp_path / "export"
     with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as stream:

@@ -67,7 +67,7 @@ def outcome(root):
     return results.get("score", "no score")
 
 
-def test_the_bundle_scores_only_what_is_final(root, capsys):
+def test_the_bundle_scores_only_what_is_final(root, capsys, monkeypatch):
     write_files(root, {"submission/main.py": RIGHT})
     where = {"AUTOGRADER_ROOT": str(root), "AUTOGRADER_PYTHON": sys.executable}
     script = ["bash", root / "source/run_autograder"]
@@ -82,7 +82,6 @@ def test_the_bundle_scores_only_what_is_final(root, capsys):
         assert outcome(root) == expected
     assert "Status: review" in capsys.readouterr().out
 
-    sandboxless = os.environ | where | {"VOIRDIRE_SANDBOX": "none"}
-    write_files(root, {"submission/main.py": RIGHT})
-    subprocess.run(script, env=sandboxless, check=True)
+    monkeypatch.setenv("VOIRDIRE_SANDBOX", "none")
+    autograder.run(write_files(root, {"submission/main.py": RIGHT}))
     assert outcome(root) == "no score"

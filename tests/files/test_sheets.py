@@ -62,8 +62,8 @@ def test_ambiguity_names_the_line_and_the_cause(read, text, complaint):
 
 
 def test_a_bound_or_a_second_separator_settles_a_number(read):
-    sheet = read("Name;Mark\nA;66.667\nB;1.000,50\nC;1,000.50\n")
-    assert [sheet.number(row, 1, most=2000) for row in sheet.rows] == [66.667, 1000.5, 1000.5]
+    sheet = read("Name;Mark\nA;66.667\nB;1.000,50\nC;1,000.50\nD;7,5E+00\n")
+    assert [sheet.number(row, 1, most=2000) for row in sheet.rows] == [66.667, 1000.5, 1000.5, 7.5]
 
 
 @settings(max_examples=25)

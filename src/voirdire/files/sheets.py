@@ -20,7 +20,7 @@ _UNICODE = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_TITLE_ROWS = 30
 
-_PLAIN_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"[-+]?[1-9]\d{0,2}(?P<group>[., ])\d{3}((?P=group)\d{3})*([.,]\d+)?")
 
 HeaderTest = Callable[[Sequence[str]], bool]
