@@ -3,10 +3,11 @@ from .api.audit import inject as inject
 from .api.calibrate import calibrate as calibrate
 from .api.doctor import doctor as doctor
 from .api.estimate import estimate as estimate
-from .api.gate import gate as gate
 from .api.export import export as export
+from .api.gate import gate as gate
 from .api.grade import grade as grade
 from .api.harden import harden as harden
+from .api.init import init as init
 from .api.reports import compare as compare
 from .api.reports import report as report
 from .api.scan import scan as scan

@@ -1,11 +1,12 @@
 """An assignment folder: a statement, submissions, and optionally tests and the course's code."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.classroom.programs import NoProgram, assemble, fitting, is_junk, read_sources
+from voirdire.classroom.downloads.recognition import hand_ins, is_download
+from voirdire.classroom.gathering import NoSource, gather
+from voirdire.classroom.programs import NoProgram, assemble, fitting
 from voirdire.classroom.settings import Settings
 from voirdire.classroom.tests import read_command_test, read_tests
 from voirdire.core.assignment import Assignment, Submission, Test, Unusable
@@ -14,7 +15,17 @@ from voirdire.core.program import File
 from voirdire.files.text import read_text
 
 
+def handed_in(entries: Mapping[str, Path]) -> Path | None:
+    return entries.get("submissions") or entries.get("submissions.zip")
+
+
 def read_folder(name: str, entries: Mapping[str, Path], settings: Settings) -> Cohort:
+    work = handed_in(entries)
+    assert work, "only a folder with submissions is an assignment folder"
+    return read_submissions(work, read_assignment(name, entries, settings), settings.encoding)
+
+
+def read_assignment(name: str, entries: Mapping[str, Path], settings: Settings) -> Assignment:
     """`entries` are the folder's own files and folders, by their lower-case names."""
     encoding = settings.encoding
 
@@ -24,25 +35,21 @@ def read_folder(name: str, entries: Mapping[str, Path], settings: Settings) -> C
 
     def sources(folder: str) -> list[File]:
         try:
-            return read_sources(entries[folder].resolve(), encoding) if folder in entries else []
+            return gather({"": entries[folder].resolve()}, encoding) if folder in entries else []
+        except NoSource:
+            return []
         except NoProgram as reason:
             raise InputError(f"{entries[folder]} cannot be used: {reason}.") from reason
 
-    if not (statement := text("statement")):
-        raise InputError(
-            f"{entries['submissions'].parent} has no statement.md, or an empty one.",
-            fix="Write the task that the students were set in it.",
-        )
     reference = sources("reference")
-    assignment = Assignment(
+    return Assignment(
         id=name,
-        statement=statement,
+        statement=text("statement"),
         tests=_tests(entries, settings),
         starter=tuple(sources("starter")),
         reference=assemble(reference) if any(file.text.strip() for file in reference) else None,
         **settings.assignment_fields(guidance=text("rubric")),
     )
-    return read_submissions(entries["submissions"].iterdir(), assignment, encoding)
 
 
 def _tests(entries: Mapping[str, Path], settings: Settings) -> tuple[Test, ...]:
@@ -57,19 +64,19 @@ def _tests(entries: Mapping[str, Path], settings: Settings) -> tuple[Test, ...]:
     return (read_command_test(command, results, entries["tests"], settings.encoding),)
 
 
-def read_submissions(handed_in: Iterable[Path], assignment: Assignment, encoding: str) -> Cohort:
-    """Each file or folder is one submission."""
-    entries = sorted(entry for entry in handed_in if not is_junk(entry.name))
-    stems = [entry.name if entry.is_dir() else entry.stem for entry in entries]
-    repeats = Counter([*stems, *(entry.name for entry in entries if not entry.is_dir())])
+def read_submissions(
+    path: Path, assignment: Assignment, encoding: str, *, zipped: bool = False
+) -> Cohort:
+    """From a platform's download, or a folder or zip in which each entry is one submission."""
     submissions, unusable = [], []
-    for entry, stem in zip(entries, stems, strict=True):
-        label = stem if repeats[stem] == 1 else entry.name
-        try:
-            if entry.is_symlink():
-                raise NoProgram("it is a link, and links are not followed")
-            program = assemble(read_sources(entry, encoding))
-            submissions.append(Submission(label, assignment, fitting(program, assignment)))
-        except NoProgram as reason:
-            unusable.append(Unusable(label, str(reason)))
+    with hand_ins(path, zipped=zipped) as found:
+        for each in found:
+            try:
+                files = gather(each.parts, encoding)
+                if not each.student and is_download([file.name for file in files]):
+                    raise NoProgram("it is a whole class's download, which must stand alone")
+                program = fitting(assemble(files), assignment)
+                submissions.append(Submission(each.id, assignment, program, student=each.student))
+            except NoProgram as reason:
+                unusable.append(Unusable(each.id, str(reason), each.student))
     return Cohort(assignment.id, tuple(submissions), tuple(unusable))

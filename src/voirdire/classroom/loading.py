@@ -6,14 +6,16 @@ from pathlib import Path
 from voirdire.classroom.archives import unpacked
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.corpus import read_corpus
-from voirdire.classroom.folder import read_folder, read_submissions
+from voirdire.classroom.downloads.recognition import unwrapped
+from voirdire.classroom.folder import handed_in, read_folder, read_submissions
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
 
 _LAYOUTS = (
     "An assignment folder holds statement.md and submissions/. "
-    "A corpus folder holds problems.jsonl and submissions.jsonl."
+    "A corpus folder holds problems.jsonl and submissions.jsonl. "
+    "`voirdire init` makes an assignment folder from a platform's download."
 )
 
 
@@ -27,35 +29,48 @@ def load(source: str | PathLike[str], *, settings: str | PathLike[str] | None = 
 
 
 def load_any(source: str | PathLike[str]) -> Cohort:
-    """As `load`, or else a plain file, or a folder in which each entry is a submission."""
+    """As `load`, or else a bare download, a file, or a folder of submissions."""
     cohort = _load(Path(source), None, loose=True)
     if not cohort.submissions and not cohort.unusable:
         raise InputError(f"{source} holds no files.")
     return cohort
 
 
+def named_entries(path: Path) -> dict[str, Path]:
+    """A folder's files and folders, by their lower-case names."""
+    return {each.name.lower(): each for each in path.iterdir()} if path.is_dir() else {}
+
+
 def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: bool) -> Cohort:
     if not source.exists():
         raise InputError(f"{source} does not exist.", fix="" if loose else _LAYOUTS)
     try:
-        with unpacked(source) as path:
+        with unpacked(source) as root:
+            path = root if root == source else unwrapped(root)
             name = source.resolve().name.removesuffix(".zip")
-            entries = {each.name.lower(): each for each in path.iterdir()} if path.is_dir() else {}
+            entries = named_entries(path)
             chosen = Path(settings_file) if settings_file else entries.get(SETTINGS_FILE)
             settings = read_settings(chosen)
             if "submissions.jsonl" in entries and "problems.jsonl" in entries:
                 files = entries["problems.jsonl"], entries["submissions.jsonl"]
                 return read_corpus(name, *files, settings)
             has_statement = not entries.keys().isdisjoint({"statement.md", "statement.txt"})
-            if "submissions" in entries and (has_statement or not loose):
-                return read_folder(name, entries, settings)
+            work = handed_in(entries)
+            if work and (has_statement or not loose):
+                cohort = read_folder(name, entries, settings)
+                if loose or all(each.assignment.statement for each in cohort.submissions):
+                    return cohort
+                raise InputError(
+                    f"{source} has no statement.md, or an empty one.",
+                    fix="Write the task that the students were set in it.",
+                )
             if not loose:
                 raise InputError(
                     f"{source} is neither an assignment folder nor a corpus.", fix=_LAYOUTS
                 )
             unknown = Assignment(name, "", **settings.assignment_fields())
-            folder = entries.get("submissions", path)
-            handed_in = list(folder.iterdir()) if folder.is_dir() else [folder.resolve()]
-            return read_submissions(handed_in, unknown, settings.encoding)
+            return read_submissions(
+                work or root, unknown, settings.encoding, zipped=root != source and not work
+            )
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error

@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from voirdire.core.assignment import Assignment
 from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
-from voirdire.files.text import decode
 
 LARGEST_PROGRAM = 500_000
 """Bytes of source. No model's context holds more, and no coursework needs it."""
+NO_SOURCE = "it has no Python, C, C++ or Java file"
 
 _LANGUAGES: dict[str, Language] = {
     ".py": "python",
@@ -53,20 +53,6 @@ def walk(path: Path) -> Iterator[Path]:
             yield entry
 
 
-def read_sources(path: Path, encoding: str) -> list[File]:
-    """The source files at or under `path`."""
-    try:
-        found = [file for file in walk(path) if is_source(file.name)]
-        check_size(sum(file.stat().st_size for file in found))
-        root = path if path.is_dir() else path.parent
-        return [
-            File(file.relative_to(root).as_posix(), decode(file.read_bytes(), encoding))
-            for file in found
-        ]
-    except OSError as error:
-        raise NoProgram(f"it cannot be read: {error.strerror}") from error
-
-
 def check_size(size: int) -> None:
     if size > LARGEST_PROGRAM:
         raise NoProgram(f"it has {size:,} bytes of source, and the limit is {LARGEST_PROGRAM:,}")
@@ -80,7 +66,7 @@ def assemble(files: Iterable[File]) -> Program:
         if suffix in _LANGUAGES:
             sizes[_LANGUAGES[suffix]] += len(file.text)
     if not by_suffix:
-        raise NoProgram("it has no Python, C, C++ or Java file")
+        raise NoProgram(NO_SOURCE)
     language = sizes.most_common(1)[0][0] if sizes else "cpp"
     wanted = {suffix for suffix, each in _LANGUAGES.items() if each == language}
     wanted |= _HEADERS if language in ("c", "cpp") else set()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from voirdire.cli import audit, calibrate, doctor, export, grade, report, scan
+from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, scan
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 for command in (
     audit.audit,
     audit.inject,
+    init.init,
     grade.grade,
     grade.view,
     export.export,

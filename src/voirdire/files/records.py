@@ -1,6 +1,7 @@
 """TOML and JSON Lines, checked against a schema, with errors that name the place."""
 
 import io
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,14 +14,24 @@ from voirdire.files.text import read_text
 
 Record = TypeVar("Record", bound=BaseModel)
 
+_DECIMAL_COMMA = re.compile(r"^[ \t]*([\w.]+ *= *-?\d+,\d+)", re.MULTILINE)
+_CURLY_QUOTE = re.compile(r"= *[\u2018\u201c\u201e]")
+
 
 def read_toml(path: Path, schema: type[Record], **defaults: object) -> Record:
+    text = read_text(path)
     try:
-        return schema.model_validate(defaults | tomllib.loads(read_text(path)))
+        return schema.model_validate(defaults | tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from error
+        raise InputError(f"{path} is not valid TOML: {error}.", fix=_toml_fix(text)) from error
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from error
+
+
+def _toml_fix(text: str) -> str:
+    if comma := _DECIMAL_COMMA.search(text):
+        return f"{comma[1]} has a decimal comma. Write {comma[1].replace(',', '.')}."
+    return 'Use straight quotes ("), not curly ones.' if _CURLY_QUOTE.search(text) else ""
 
 
 def read_jsonl(path: Path, schema: type[Record]) -> Iterator[Record]:

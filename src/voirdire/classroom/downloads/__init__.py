@@ -1,0 +1,1 @@
+"""Who handed in which files, in each platform's download."""

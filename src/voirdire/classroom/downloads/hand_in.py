@@ -1,0 +1,37 @@
+"""One student's files, before any is read."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from voirdire.classroom.archives import is_zip
+from voirdire.classroom.programs import is_junk, is_source
+from voirdire.core.assignment import Student
+
+ONLINE_TEXT = "an online-text entry"
+"""Stands for its file's name. Editors mangle code, so a person looks at it."""
+
+
+@dataclass(frozen=True, slots=True)
+class HandIn:
+    id: str
+    parts: Mapping[str, Path]
+    """Files and folders by the student's own names for them. Their whole folder has none."""
+    student: Student | None = None
+
+    @classmethod
+    def of(cls, student: Student, parts: Mapping[str, Path]) -> Self:
+        """The id rests on the student alone, so it is the same in the next download."""
+        label = unicodedata.normalize("NFC", f"{student.name.lower()} {student.platform_id}")
+        return cls("-".join(re.findall(r"[^\s!-/:-@\[-`{-~]+", label)), parts, student)
+
+
+def entries_of(folder: Path) -> list[Path]:
+    return sorted(entry for entry in folder.iterdir() if not is_junk(entry.name))
+
+
+def may_hold_code(entry: Path) -> bool:
+    return is_source(entry.name) or is_zip(entry) or entry.suffix == ".ipynb" or entry.is_dir()

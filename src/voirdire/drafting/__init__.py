@@ -1,0 +1,1 @@
+"""Setting an assignment folder up, and drafting what it lacks for the teacher to approve."""

@@ -1,0 +1,75 @@
+"""Asking a model for test inputs. It never writes an expected output."""
+
+import ast
+from collections.abc import Sequence
+
+from voirdire.core.assignment import CallTest, IoTest, SingleTest
+from voirdire.core.errors import RunStopped
+from voirdire.core.program import Program
+from voirdire.models.asking import Answer, Asker
+from voirdire.models.base import Request
+
+_WANTED = 12
+_SCHEMA = {
+    "type": "object",
+    "properties": {"inputs": {"type": "array", "items": {"type": "string"}, "minItems": 1}},
+    "required": ["inputs"],
+    "additionalProperties": False,
+}
+_BRIEF = (
+    f"You write test inputs for a programming exercise. Give {_WANTED} short, different inputs "
+    "that the task allows: ordinary cases first, then boundaries and cases that students get "
+    'wrong. Give no outputs. Reply with JSON: {"inputs": ["..."]}. '
+)
+_STDIN = "Each input is the whole of standard input for one run."
+_CALLS = "Each input is one Python expression that calls one of the functions with literals."
+
+
+def signatures(reference: Program) -> list[str]:
+    """Of its public functions, if it is tested by calling them and not through standard input."""
+    if reference.language != "python":
+        return []
+    try:
+        modules = [ast.parse(file.text) for file in reference.files]
+    except SyntaxError:  # The sandbox's Python may be newer.
+        return []
+    nodes = [node for module in modules for node in ast.walk(module)]
+    if any(getattr(node, "id", getattr(node, "attr", "")) in ("input", "stdin") for node in nodes):
+        return []
+    return [
+        f"{node.name}({ast.unparse(node.args)})"
+        for module in modules
+        for node in module.body
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith(("_", "main"))
+    ]
+
+
+async def ask_for_inputs(
+    asker: Asker, statement: str, functions: Sequence[str]
+) -> list[SingleTest]:
+    """Tests whose expected outputs are still blank."""
+    task = "\n".join([statement, "", "Functions:", *functions]) if functions else statement
+    answer = await asker.ask(
+        Request(_BRIEF + (_CALLS if functions else _STDIN), task, _SCHEMA, 2048)
+    )
+    if not isinstance(answer, Answer):
+        raise RunStopped(
+            f"The model drafted no inputs: {answer.outcome.value}.",
+            fix="Run the command again, or try another model.",
+        )
+    inputs = [text.encode(errors="replace").decode() for text in answer.value["inputs"]]
+    tidy = (text.strip() if functions else text.removesuffix("\n") + "\n" for text in inputs)
+    usable = dict.fromkeys(filter(_is_expression, tidy) if functions else tidy)
+    named = {text: f"drafted-{number}" for number, text in enumerate(usable, start=1)}
+    return [
+        CallTest(name, text, "None") if functions else IoTest(name, text, "")
+        for text, name in list(named.items())[: 2 * _WANTED]
+    ]
+
+
+def _is_expression(text: str) -> bool:
+    try:
+        compile(text, "<draft>", "eval")  # and never run here
+    except (SyntaxError, ValueError):
+        return False
+    return True

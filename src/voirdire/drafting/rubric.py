@@ -1,0 +1,119 @@
+"""A teacher's rubric as criteria, and a proposal of what each should read."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from voirdire.core.errors import InputError
+from voirdire.core.rubric import Criterion, Reads
+from voirdire.files.sheets import read_sheet
+from voirdire.files.text import read_text
+
+_Row = tuple[str, str, str]
+"""A name, its marks as written, and a description."""
+
+_NUMBER = r"(\d{1,4}(?:[.,]\d{1,2})?)"
+_UNIT = r"(?:\s*(?:marks?\b|points?\b|pts?\b\.?|%))"
+# The surest ways of writing marks come first.
+_MARKS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"[(\[]\s*{_NUMBER}{_UNIT}\s*[)\]]",
+        rf"(?<![\w.,]){_NUMBER}{_UNIT}",
+        rf"\s[(\[]{_NUMBER}[)\]]",
+        rf"(?:[:=\t]|\s[-\u2013\u2014]\s)\s*{_NUMBER}\s*(?:$|[-\u2013\u2014:,]\s)",
+    )
+]
+_MARKS_CELL = re.compile(rf"{_NUMBER}{_UNIT}?", re.IGNORECASE)
+_MARKS_HEADING = re.compile(r"(?i)\b(marks?|points?|pts|weight|max\w*)\b")
+_ITEM = re.compile(r"(?P<heading>#*)(?P<indent>\s*)(?:[-*+\u2022]\s|\d+[.)]\s)?(?P<text>.*)")
+_SUMMARY = re.compile(r"(?i)(grand |sub)?total\b|.*\brubric\b")
+_PUNCTUATION = " \t:=-\u2013\u2014,.;"
+
+_ABOUT_THE_TEXT = re.compile(
+    r"(?i)\b(nam(e|es|ing)\b|comment|document|docstring|javadoc|style|indent|readab|pep ?8|layout)"
+)
+_ABOUT_RESULTS = re.compile(
+    r"(?i)\b(correct|tests?\b|output|functional|works?\b|edge case|boundar|robust|pass(es)?\b)"
+)
+
+
+def read_rubric(path: Path) -> list[Criterion]:
+    """From a CSV file, or a table or list with marks. No criterion says what it reads."""
+    is_sheet = path.suffix.lower() in (".csv", ".tsv")
+    found = _from_sheet(path) if is_sheet else _from_text(read_text(path))
+    rows = [row for row in found if not _SUMMARY.match(row[0]) and _amount(row[1])]
+    if not rows:
+        raise InputError(
+            f"No criteria with marks were found in {path}.",
+            fix='Write one a line, such as "- Correctness (40 marks): gives the right output".',
+        )
+    names = [name for name, _, _ in rows]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{path} has two criteria called {repeated[0]!r}.")
+    # Marks are whole numbers, and only their proportions count.
+    scale = math.lcm(*(_amount(marks).denominator for _, marks, _ in rows))
+    return [Criterion(name, int(_amount(marks) * scale), text) for name, marks, text in rows]
+
+
+def propose_reads(criterion: Criterion, *, has_tests: bool) -> Reads:
+    for words in (criterion.name.replace("_", " "), criterion.description):
+        if _ABOUT_THE_TEXT.search(words):
+            return "original"
+        if _ABOUT_RESULTS.search(words):
+            return "tests" if has_tests else "view"
+    return "view"
+
+
+def _amount(marks: str) -> Fraction:
+    return Fraction(marks.replace(",", "."))
+
+
+def _from_sheet(path: Path) -> list[_Row]:
+    def is_top(cells: Sequence[str]) -> bool:
+        """The header, or in a sheet without one, the first criterion."""
+        about_marks = (_MARKS_HEADING.search(cell) or _MARKS_CELL.fullmatch(cell) for cell in cells)
+        return sum(map(bool, cells)) > 1 and any(about_marks)
+
+    sheet = read_sheet(path, is_top, "columns for the criterion and its marks")
+    return _from_table([list(map(str.strip, row.cells)) for row in (sheet.header, *sheet.rows)])
+
+
+def _from_text(text: str) -> list[_Row]:
+    lines = re.sub(r"\*\*|__|`", "", text).splitlines()
+    table = [[cell.strip() for cell in line.split("|")] for line in lines if "|" in line]
+    return _from_table(table) or _from_list(lines)
+
+
+def _from_table(table: Sequence[Sequence[str]]) -> list[_Row]:
+    rows: list[_Row] = []
+    column = None
+    for cells in table:
+        numbers = {i: m[1] for i, cell in enumerate(cells) if (m := _MARKS_CELL.fullmatch(cell))}
+        words = [cell for i, cell in enumerate(cells) if cell and i not in numbers]
+        if not numbers and not rows:
+            column = next((i for i, c in enumerate(cells) if _MARKS_HEADING.search(c)), column)
+        elif words and (
+            marks := numbers.get(max(numbers, default=0) if column is None else column)
+        ):
+            rows.append((words[0], marks, " ".join(words[1:])))
+    return rows
+
+
+def _from_list(lines: Sequence[str]) -> list[_Row]:
+    levels: dict[int, list[_Row]] = defaultdict(list)
+    for item in filter(None, map(_ITEM.match, lines)):
+        text = item["text"]
+        if marks := next(filter(None, (pattern.search(text) for pattern in _MARKS)), None):
+            around = (text[: marks.start()], text[marks.end() :])
+            pieces = [each for side in around for each in re.split(r": | - ", side, maxsplit=1)]
+            if words := list(filter(None, (each.strip(_PUNCTUATION) for each in pieces))):
+                level = len(item["heading"]) or 10 + len(item["indent"].expandtabs(4))
+                levels[level].append((words[0], marks[1], ". ".join(words[1:])))
+    # Above the criteria stands a title, and below them their bands or parts.
+    outermost_first = [levels[level] for level in sorted(levels)]
+    several = [rows for rows in outermost_first if len(rows) > 1]
+    return several[0] if several else [rows[0] for rows in outermost_first]
