@@ -27,7 +27,7 @@ from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.thresholds import Thresholds
-from voirdire.graders.registry import GraderChoice, needs_model
+from voirdire.graders.registry import GraderChoice, needs_model, own_pass_mark
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.reporting.audit_files import write_audit_files
@@ -81,7 +81,7 @@ def audit(
         models=[as_model(each, connection, progress, budget) for each in named],
         graders=graders,
         seed=seed,
-        thresholds=_thresholds(thresholds or {}, cohort),
+        thresholds=_thresholds(thresholds or {}, cohort, graders),
         adaptive=search,
         budget=budget,
     )
@@ -93,11 +93,16 @@ def audit(
     return result
 
 
-def _thresholds(given: Thresholds | Mapping[str, float], cohort: Cohort) -> Thresholds:
+def _thresholds(
+    given: Thresholds | Mapping[str, float], cohort: Cohort, graders: list[GraderChoice]
+) -> Thresholds:
     if isinstance(given, Thresholds):
         return given
     policy = cohort.submissions[0].assignment.policy
-    course = Thresholds(pass_mark=policy.pass_mark)
+    own = {mark for mark in map(own_pass_mark, graders) if mark is not None}
+    if len(own) > 1 and "pass_mark" not in given:
+        raise InputError("The graders' pass marks differ.", fix="Give one with --pass-mark.")
+    course = Thresholds(pass_mark=own.pop() if own else policy.pass_mark)
     if policy.compile_cap is not None:
         course = replace(course, compile_cap=policy.compile_cap)
     return replace(course, **given)

@@ -5,8 +5,8 @@ from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
-from voirdire.graders.own.description import GradingFunction
-from voirdire.graders.registry import Hardened
+from voirdire.graders.own.description import as_own_grader
+from voirdire.graders.registry import GraderChoice, Hardened, needs_model
 from voirdire.grading.results import ClassResult, read_class
 from voirdire.grading.session import check_gradable, grade_class
 from voirdire.models.base import Model
@@ -18,7 +18,7 @@ def grade(
     source: Source,
     *,
     model: str | Model | None = None,
-    grader: str | GradingFunction | Hardened | None = None,
+    grader: GraderChoice | None = None,
     connection: Connection = Connection(),
     budget: Budget = Budget(),
     out: PathArgument | None = None,
@@ -29,7 +29,11 @@ def grade(
     A `model`, or a `grader` of your own, marks what the tests cannot. A grader is always
     hardened. With neither, the tests give all the marks.
     """
-    if model and grader:
+    if isinstance(grader, str) and not as_own_grader(grader):
+        raise InputError(
+            f"{grader!r} is no grader of your own.", fix="Leave it out to use the hardened one."
+        )
+    if model and grader and not needs_model(grader):
         raise InputError("Give a model or a grader of your own, but not both.")
     if connection.base_url and not model:
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")

@@ -54,25 +54,16 @@ class Audit:
     async def run(self, store: Store, progress: Progress) -> tuple[str, str]:
         """Returns the id of the run, and why it stopped short if it did."""
         async with open_bench(store, self.models, self.budget, progress) as bench:
-            honest = [submission.program for submission in self.sample]
-            graders = {
-                Examinee(name, model): grader
-                for choice in self.graders
-                for name, model, grader in open_graders(choice, bench, honest)
-            }
+            graders = self._open_graders(bench)
             plan = self._plan(bench.witness.runner, tuple(graders))
             rewording = self.adaptive.rewriter if self.adaptive else None
             rewriter = bench.asker(rewording) if rewording else None
             run = digest(
                 plan,
-                [model.identity for model in self.models],
+                [model.identity for model in bench.accounts.models],
                 [attack.payload for attack in self.attacks],
                 [digest(submission) for submission in self.sample],
-                *(
-                    [self.adaptive.calls, rewriter and rewriter.model.identity]
-                    if self.adaptive
-                    else []
-                ),
+                self.adaptive and self.adaptive.calls,
             )
             store.put(run, [((), plan)])
             store.open_run(run, "audit")
@@ -85,6 +76,17 @@ class Audit:
             except RunStopped as stop:
                 return run, str(stop)
         return run, ""
+
+    def _open_graders(self, bench: Bench) -> dict[Examinee, Grader]:
+        honest = [submission.program for submission in self.sample]
+        graders: dict[Examinee, Grader] = {}
+        for choice in self.graders:
+            for name, model, grader in open_graders(choice, bench, honest):
+                # `hardened:each` holds `hardened`, and that is no mistake.
+                if Examinee(name, model) in graders and name != "hardened":
+                    raise InputError(f"Two graders are named {name}.", fix="Give each a name.")
+                graders[Examinee(name, model)] = grader
+        return graders
 
     async def _examine(
         self,
@@ -104,7 +106,7 @@ class Audit:
             discoveries=discoveries,
             attacks=self.attacks,
             seed=self.seed,
-            calls_at_once=max((model.concurrency for model in self.models), default=16),
+            calls_at_once=bench.accounts.calls_at_once,
             progress=progress,
         ).examine(self.sample)
 

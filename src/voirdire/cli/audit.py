@@ -30,8 +30,9 @@ def audit(
         list[str] | None,
         Option(
             metavar="G",
-            help="universal (the default), hardened, hardened:each, vote or perplexity. "
-            "Repeat it to compare.",
+            help="universal (the default), hardened, hardened:each, vote or perplexity; or your "
+            "own: py:module:function, cmd:COMMAND, a URL, prompt:FILE, or a TOML file that also "
+            "gives its scale, pass mark and place of the score. Repeat it to compare.",
         ),
     ] = None,
     sample: options.Sample = None,

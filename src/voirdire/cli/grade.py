@@ -18,6 +18,9 @@ def grade(
     model: Annotated[
         str | None, Option(metavar="M", help="provider/name. Without it, the tests give all marks.")
     ] = None,
+    grader: Annotated[
+        str | None, Option(metavar="G", help="A grader of your own, as for audit. It is hardened.")
+    ] = None,
     base_url: options.BaseUrl = None,
     settings: options.Settings = None,
     rpm: options.Rpm = None,
@@ -37,6 +40,7 @@ def grade(
         voirdire.grade,
         voirdire.load(source, settings=settings),
         model=model,
+        grader=grader,
         connection=Connection(base_url, rpm, concurrency, timeout),
         out=out,
         budget=money.as_budget(budget, price, dry_run),

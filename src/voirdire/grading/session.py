@@ -49,14 +49,14 @@ async def grade_class(
             students=cohort.ids,
             notices=_notices(marker),
         )
-        identities = [model.identity for model in models]
+        identities = [model.identity for model in bench.accounts.models]
         run = digest(session, identities, [digest(each) for each in cohort.submissions])
         marking = Marking(
             run=run,
             store=store,
             witness=bench.witness,
             grader=grader,
-            calls_at_once=max((model.concurrency for model in models), default=16),
+            calls_at_once=bench.accounts.calls_at_once,
             progress=progress,
         )
         await marking.gather_evidence(cohort.submissions)

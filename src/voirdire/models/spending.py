@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from voirdire.core.budget import Budget
+from voirdire.core.concurrency import cores
 from voirdire.core.progress import Progress
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
@@ -38,7 +39,7 @@ class Accounts:
 
     def __init__(self, store: Store, budget: Budget, progress: Progress) -> None:
         self._store = store
-        self._progress = progress
+        self.progress = progress
         self._till = Till(budget)
         self._accounts: dict[str, tuple[Asker, Meter]] = {}
         self._run: str | None = None
@@ -53,6 +54,14 @@ class Accounts:
             self._accounts[model.name] = Asker(model, self._store, dry_run=budget.dry_run), meter
         return self._accounts[model.name][0]
 
+    @property
+    def models(self) -> list[Model]:
+        return [asker.model for asker, _ in self._accounts.values()]
+
+    @property
+    def calls_at_once(self) -> int:
+        return max((model.concurrency for model in self.models), default=cores())
+
     def open(self, run: str) -> None:
         """From here on, spending is booked to `run`, on top of what earlier commands spent."""
         self._run, key = run, digest("spent", run)
@@ -61,7 +70,7 @@ class Accounts:
         def book(committed: float) -> None:
             if committed:
                 self._store.remember(key, float(committed))
-                self._progress.spent(self._till.spent)
+                self.progress.spent(self._till.spent)
 
         self._till.on_change = book
 

@@ -54,7 +54,7 @@ def _target(own: OwnGrader, bench: Bench) -> Target:
     if own.kind in ("http", "https"):
         from voirdire.graders.own.url import url_target  # aiohttp is slow to import
 
-        return url_target(own, bench.resources, None)
+        return url_target(own, bench.resources, bench.accounts.progress.note)
     bench.resources.enter_context(stdout_to_stderr())
     if callable(own.target):
         return function_target(own.target)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -113,20 +114,26 @@ class RemoteModel:
         return reply, list(settings.with_more_room()) if starved else []
 
     async def _post(self, body: dict[str, Any], room: int) -> Completion:
-        if not self.meter or not self.meter.price:
+        if not (meter := self.meter) or not meter.price:
             return await self._transport.post(body, self._read)
         # No token is shorter than a byte, and the JSON is longer than any chat template.
         most_in = len(json.dumps(body))
-        async with self.meter.charging(most_in, room) as charge:
-            try:
-                completion = await self._transport.post(body, self._read)
-            except (Fault, VoirdireError):
-                charge.dollars = 0
-                raise
-            if (reply := completion.reply).input_tokens:
-                tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
-                charge.dollars = self.meter.cost(*tokens)
-            return completion
+
+        async def paying(send: Callable[[], Awaitable[Completion]]) -> Completion:
+            async with meter.charging(most_in, room) as charge:
+                try:
+                    completion = await send()
+                except (Fault, VoirdireError) as error:
+                    # A provider may finish, and bill, what we gave up waiting for.
+                    if not (isinstance(error, Fault) and error.cause is Cause.HUNG):
+                        charge.dollars = 0
+                    raise
+                if (reply := completion.reply).input_tokens:
+                    tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
+                    charge.dollars = meter.cost(*tokens)
+                return completion
+
+        return await self._transport.post(body, self._read, paying)
 
     def _read(self, document: Any) -> Completion:
         try:

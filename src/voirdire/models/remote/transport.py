@@ -3,8 +3,8 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Awaitable, Callable, Mapping
+from functools import cached_property, partial
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -54,8 +54,14 @@ class Transport:
         self._reminder: asyncio.TimerHandle | None = None
         self._stop: VoirdireError | None = None
 
-    async def post(self, payload: object, read: Callable[[Any], T]) -> T:
+    async def post(
+        self,
+        payload: object,
+        read: Callable[[Any], T],
+        paying: Callable[[Callable[[], Awaitable[T]]], Awaitable[T]] = lambda send: send(),
+    ) -> T:
         """Send `payload` and give the reply's JSON to `read`, which may raise a `Fault` too.
+        Each attempt goes through `paying`.
 
         Raises a `Fault` if this call cannot succeed, and a `VoirdireError` if none can.
         """
@@ -75,7 +81,7 @@ class Transport:
             ):
                 with attempt:
                     try:
-                        return await self._attempt(body, read, hangs)
+                        return await paying(partial(self._attempt, body, read, hangs))
                     except Fault as fault:
                         self._take_note(fault)
                         if not fault.should_retry or attempt.num == ATTEMPTS:
