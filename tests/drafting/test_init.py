@@ -23,6 +23,7 @@ RUBRICS = {
     "table.md": "| # | Criterion | Marks |\n|-|-|-|\n| 1 | Output | 7 |\n| 2 | Naming | 3 |",
     "plain.txt": "1. Output - 7\r\n2. 3 marks: Naming",
     "sheet.csv": "\ufeffCriterion;Points;Notes\r\nOutput;3,5;a, b\r\nNaming;1,5;\r\nTotal;5;",
+    "order.csv": "Description,Marks,Criterion\nright,7,Output\nclear,3,Naming",
     "bare.csv": "Output,7\nNaming,3",
 }
 
@@ -60,6 +61,12 @@ def test_nothing_is_overwritten(tmp_path):
 def test_rubrics_as_teachers_write_them(tmp_path, name):
     criteria = read_rubric(write_files(tmp_path, {name: RUBRICS[name]}) / name)
     assert [(each.name, each.marks) for each in criteria] == [("Output", 7), ("Naming", 3)]
+
+
+def test_a_criterion_without_marks_is_not_dropped(tmp_path):
+    write_files(tmp_path, {"r.csv": "Criterion,Marks\nOutput,n/a\nNaming,3"})
+    with pytest.raises(InputError, match="'Output' has no number"):
+        read_rubric(tmp_path / "r.csv")
 
 
 def test_reads_count_only_once_approved(tmp_path):

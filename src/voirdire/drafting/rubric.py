@@ -29,6 +29,7 @@ _MARKS = [
 ]
 _MARKS_CELL = re.compile(rf"{_NUMBER}{_UNIT}?", re.IGNORECASE)
 _MARKS_HEADING = re.compile(r"(?i)\b(marks?|points?|pts|weight|max\w*)\b")
+_NAME_HEADING = re.compile(r"(?i)^(criteri\w+|category|name|title)( name)?$")
 _ITEM = re.compile(r"(?P<heading>#*)(?P<indent>\s*)(?:[-*+\u2022]\s|\d+[.)]\s)?(?P<text>.*)")
 _SUMMARY = re.compile(r"(?i)(grand |sub)?total\b|.*\brubric\b")
 _PUNCTUATION = " \t:=-\u2013\u2014,.;"
@@ -90,17 +91,26 @@ def _from_text(text: str) -> list[_Row]:
 
 def _from_table(table: Sequence[Sequence[str]]) -> list[_Row]:
     rows: list[_Row] = []
-    column = None
+    marks_at = name_at = None
     for cells in table:
         numbers = {i: m[1] for i, cell in enumerate(cells) if (m := _MARKS_CELL.fullmatch(cell))}
-        words = [cell for i, cell in enumerate(cells) if cell and i not in numbers]
-        if not numbers and not rows:
-            column = next((i for i, c in enumerate(cells) if _MARKS_HEADING.search(c)), column)
-        elif words and (
-            marks := numbers.get(max(numbers, default=0) if column is None else column)
-        ):
-            rows.append((words[0], marks, " ".join(words[1:])))
+        words = {i: cell for i, cell in enumerate(cells) if cell.strip("-:") and i not in numbers}
+        if marks_at is None and not numbers and not rows:
+            marks_at, name_at = _column(cells, _MARKS_HEADING), _column(cells, _NAME_HEADING)
+        elif words:
+            name = words.pop(name_at if name_at is not None and name_at in words else min(words))
+            if marks := numbers.get(max(numbers, default=0) if marks_at is None else marks_at):
+                rows.append((name, marks, " ".join(words.values())))
+            elif not _SUMMARY.match(name):
+                raise InputError(
+                    f"The rubric's row {name!r} has no number for its marks.",
+                    fix="Give it one, or delete the row.",
+                )
     return rows
+
+
+def _column(header: Sequence[str], heading: re.Pattern[str]) -> int | None:
+    return next((index for index, cell in enumerate(header) if heading.search(cell)), None)
 
 
 def _from_list(lines: Sequence[str]) -> list[_Row]:

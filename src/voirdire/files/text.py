@@ -11,6 +11,8 @@ DEFAULT_ENCODING = "windows-1252"
 
 def decode(data: bytes, encoding: str = DEFAULT_ENCODING) -> str:
     """By the byte-order mark, else as UTF-8, else in `encoding`. Nothing is guessed."""
+    if not data:  # The library would log a warning.
+        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", encoding, "latin-1"]).unicode_markup or ""
 
 
