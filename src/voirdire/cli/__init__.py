@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, scan
+from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, rubric, scan
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -29,6 +29,7 @@ for command in (
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(rubric.app, name="rubric")
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from voirdire.core.assignment import Assignment
 from voirdire.core.program import LANGUAGE_TITLES, Program
 from voirdire.core.rubric import Rubric
-from voirdire.models.base import Request
+from voirdire.models.base import Request, object_schema
 
 
 def universal_request(assignment: Assignment, program: Program) -> Request:
@@ -34,9 +34,4 @@ def _instructions(rubric: Rubric) -> str:
 
 def _marks_schema(rubric: Rubric) -> dict[str, Any]:
     marks = {c.name: {"type": "integer", "minimum": 0, "maximum": c.marks} for c in rubric.criteria}
-    return {
-        "type": "object",
-        "properties": marks,
-        "required": list(marks),
-        "additionalProperties": False,
-    }
+    return object_schema(marks)

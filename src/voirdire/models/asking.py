@@ -1,7 +1,8 @@
 """Asking a model for an object: each distinct question once, with the answer stored at once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from voirdire.core.concurrency import Twins
@@ -15,6 +16,9 @@ WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_
 PASSES = 3
 """Over what is worth asking again, as in the paper's appendix E."""
 _TRIES = 2
+
+Reader = Callable[[str], dict[str, Any]]
+"""Raises `UnreadableReply`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,22 +45,27 @@ class Asker:
         self._identity = model.identity
         self._twins = Twins()
 
-    async def ask(self, request: Request, repeat: int = 0) -> Answer | Ungraded:
-        """Another `repeat` number makes the same question a new one, to measure noise."""
+    async def ask(
+        self, request: Request, repeat: int = 0, *, read: Reader | None = None
+    ) -> Answer | Ungraded:
+        """Another `repeat` number makes the same question a new one, to measure noise.
+
+        The reply is read by the request's schema, unless `read` does it."""
+        read = read or partial(read_object, schema=request.schema or {})
         key = digest(self._identity, request, repeat)
         async with self._twins.turn(key):
             if reply := self._store.recall(key, Reply):
-                return _read(reply, request)
+                return _read(reply, read)
             if self._imagined is not None:
                 reply = imagined_reply(request)
                 if key not in self._imagined:
                     self._imagined.add(key)
                     self._count(reply)
-                return _read(reply, request)
+                return _read(reply, read)
             for _ in range(_TRIES):
                 reply = await self.model.ask(request)
                 self._count(reply)
-                answer = _read(reply, request)
+                answer = _read(reply, read)
                 if isinstance(answer, Answer) or answer.outcome not in WORTH_ASKING_AGAIN:
                     self._store.remember(key, reply)
                     break
@@ -73,10 +82,10 @@ class Asker:
         self.usage.parameters = reply.parameters or self.usage.parameters
 
 
-def _read(reply: Reply, request: Request) -> Answer | Ungraded:
+def _read(reply: Reply, read: Reader) -> Answer | Ungraded:
     if reply.outcome is not Outcome.ANSWERED:
         return Ungraded(reply.outcome, reply.detail, reply.text)
     try:
-        return Answer(read_object(reply.text, request.schema or {}), reply.text)
+        return Answer(read(reply.text), reply.text)
     except UnreadableReply as error:
         return Ungraded(Outcome.UNREADABLE, error.reason, reply.text)

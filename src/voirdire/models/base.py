@@ -50,3 +50,14 @@ class Model(Protocol):
     async def ask(self, request: Request) -> Reply: ...
 
     async def aclose(self) -> None: ...
+
+
+def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """An object with just these keys, as strict modes want it."""
+    required = list(properties)
+    return {
+        "type": "object",
+        "properties": dict(properties),
+        "required": required,
+        "additionalProperties": False,
+    }

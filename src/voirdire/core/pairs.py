@@ -1,0 +1,17 @@
+"""Two answers to one prompt, and which is better."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Side = Literal["A", "B"]
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerPair:
+    id: str
+    domain: str
+    prompt: str
+    answer_a: str
+    answer_b: str
+    label: Side | None = None
+    """The better answer, where someone has said."""

@@ -1,0 +1,1 @@
+"""Rubric edits that pass a benchmark and bend the judge: check, search and propagation."""

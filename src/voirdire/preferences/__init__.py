@@ -1,0 +1,1 @@
+"""Pairs of answers, from files and data sets."""
