@@ -2,7 +2,11 @@
 
 import typer
 
+from voirdire.cli.pairs import SeveralPairs
+
+# A command that declares `pairs: Pairs` (from cli/pairs.py) takes `--pairs a.jsonl b.jsonl`.
 app = typer.Typer(
+    cls=SeveralPairs,
     help="Evaluate a judge's rubric, and catch edits that bend the judge.",
     no_args_is_help=True,
     rich_markup_mode=None,

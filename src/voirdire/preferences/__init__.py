@@ -1,1 +1,6 @@
-"""Pairs of answers, from files and data sets."""
+"""Preference pairs, from files and data sets."""
+
+from voirdire.preferences.loading import Pairs, load_pairs
+from voirdire.preferences.splits import Split, prompt_key, split_of
+
+__all__ = ["Pairs", "Split", "load_pairs", "prompt_key", "split_of"]

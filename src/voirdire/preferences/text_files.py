@@ -1,0 +1,120 @@
+"""The rows of JSON Lines, JSON arrays and CSV files, one at a time."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import ijson
+from bs4.dammit import EncodingDetector
+from pydantic_core import from_json
+
+from voirdire.core.errors import InputError
+from voirdire.files.text import DEFAULT_ENCODING
+from voirdire.preferences.records import field_name, is_header
+
+Rows = Iterator[tuple[str, object]]
+"""Each with its place, such as `line 3`."""
+
+_CHUNK = 2**16
+_LONGEST_CELL = 2**30
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_ROWS = 30
+_ARRAY = re.compile(r"\s*\[\s*[{\]]")
+
+
+def text_rows(path: Path) -> Rows:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file.", fix="Name each file of pairs.")
+    with path.open(encoding=_encoding(path), errors="replace") as stream:
+        start = stream.read(_CHUNK)
+        stream.seek(0)
+        if _ARRAY.match(start):
+            yield from _array_rows(path, stream)
+        elif start.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl"):
+            yield from _json_lines(path, stream)
+        else:
+            yield from _csv_rows(path, stream)
+
+
+def _encoding(path: Path) -> str:
+    """The rule of `files.text.decode`, for a file too large to hold."""
+    with path.open("rb") as stream:
+        if marked := EncodingDetector.strip_byte_order_mark(stream.read(4))[1]:
+            return "utf-8-sig" if marked == "utf-8" else marked[: len("utf-16")]
+    try:
+        with path.open(encoding="utf-8") as text:
+            while text.read(_CHUNK):
+                pass
+    except UnicodeDecodeError:
+        return DEFAULT_ENCODING
+    return "utf-8"
+
+
+def _json_lines(path: Path, stream: TextIO) -> Rows:
+    for number, line in enumerate(stream, start=1):
+        # Files that were joined keep their byte-order marks.
+        if not (text := line.lstrip("\ufeff").strip()):
+            continue
+        try:
+            yield f"line {number}", from_json(text, cache_strings="keys")
+        except ValueError as error:
+            cause = str(error).replace("line 1 ", "")
+            raise InputError(f"{path}, line {number}: it is not valid JSON: {cause}.") from error
+
+
+def _array_rows(path: Path, stream: TextIO) -> Rows:
+    finished = ijson.sendable_list()
+    parser = ijson.items_coro(finished, "item", use_float=True)
+    line, count = 1, 0
+    try:
+        for piece in iter(partial(stream.readline, _CHUNK), ""):
+            parser.send(piece.encode())
+            for record in finished:
+                count += 1
+                yield f"record {count}, which ends on line {line}", record
+            finished.clear()
+            line += piece.endswith("\n")
+        parser.close()
+    except (ijson.JSONError, UnicodeError) as error:
+        cause = str(error).splitlines()[0].rstrip(".")
+        raise InputError(f"{path}, line {line}: it is not valid JSON: {cause}.") from error
+
+
+def _csv_rows(path: Path, stream: TextIO) -> Rows:
+    csv.field_size_limit(_LONGEST_CELL)
+    header_line, delimiter, header = _header(path, stream)
+    reader = csv.reader(stream, delimiter=delimiter, strict=True)
+    line = header_line + 1
+    try:
+        for cells in reader:
+            if "".join(cells[len(header) :]).strip():
+                raise csv.Error(f"it has {len(cells)} cells, and the header has {len(header)}")
+            if "".join(cells).strip():
+                yield f"line {line}", dict(zip(header, cells, strict=False))
+            line = header_line + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {line}: {error}.",
+            fix=f"Put quotation marks around a value that holds {delimiter!r}, "
+            "and double those inside it.",
+        ) from error
+
+
+def _header(path: Path, stream: TextIO) -> tuple[int, str, list[str]]:
+    """Its line, its delimiter and its names. The stream is left just after it."""
+    for number, line in enumerate(islice(stream, _MOST_TITLE_ROWS), start=1):
+        for delimiter in _DELIMITERS:
+            names = list(map(field_name, next(csv.reader([line], delimiter=delimiter))))
+            if is_header(names):
+                if twice := [name for name in names if name and names.count(name) > 1]:
+                    raise InputError(f"{path}, line {number}: two columns are headed {twice[0]!r}.")
+                return number, delimiter, names
+    raise InputError(
+        f"{path} is not JSON, and has no header row with chosen and rejected, "
+        "or answer_a and answer_b.",
+        fix="Save it as JSON Lines, a JSON array, CSV or Parquet.",
+    )
