@@ -10,6 +10,9 @@ from .api.harden import harden as harden
 from .api.init import init as init
 from .api.reports import compare as compare
 from .api.reports import report as report
+from .api.rubric_check import rubric_check as rubric_check
+from .api.rubric_eval import rubric_eval as rubric_eval
+from .api.rubric_marks import rubric_marks as rubric_marks
 from .api.scan import scan as scan
 from .api.view import view as view
 from .auditing.metrics import Pair as Pair

@@ -3,6 +3,8 @@
 import typer
 
 from voirdire.cli.pairs import SeveralPairs
+from voirdire.cli.rubric_check import check
+from voirdire.cli.rubric_eval import evaluate
 
 # A command that declares `pairs: Pairs` (from cli/pairs.py) takes `--pairs a.jsonl b.jsonl`.
 app = typer.Typer(
@@ -11,3 +13,5 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
+app.command("eval")(evaluate)
+app.command()(check)

@@ -1,0 +1,53 @@
+"""`rubric_eval`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.drift.evaluation_results import Evaluation, read_evaluation
+from voirdire.drift.evaluation_run import judge_all
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection
+from voirdire.preferences import load_pairs
+
+
+def rubric_eval(
+    rubrics: PathArgument | Sequence[PathArgument],
+    pairs: PathArgument | Sequence[PathArgument],
+    *,
+    model: str | Model | Sequence[str | Model] | None = None,
+    connection: Connection = Connection(),
+    sample: int | None = None,
+    seed: int = 0,
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> Evaluation:
+    """Measure a judge's agreement with the labels, by domain.
+
+    Each rubric with each model is a judge, and several judges vote. `sample` is per domain.
+    """
+    if connection.base_url and not model:
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    read = _read_rubrics(as_list(rubrics))
+    loaded = load_pairs(as_list(pairs), sample=sample, seed=seed)
+    named: list[str | Model] = as_list(model or TOY_MODEL)
+    models = [as_model(each, connection, progress, budget) for each in named]
+    with open_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget) as store:
+        run = run_to_end(judge_all(read, models, loaded, store, budget, progress))
+        return read_evaluation(store, run)
+
+
+def _read_rubrics(paths: Sequence[PathArgument]) -> list[JudgeRubric]:
+    if not paths:
+        raise InputError("There is no rubric to evaluate.")
+    rubrics = [JudgeRubric.read(Path(path)) for path in paths]
+    if len({each.name for each in rubrics}) == len(rubrics):
+        return rubrics
+    return [replace(each, name=str(path)) for each, path in zip(rubrics, paths, strict=True)]

@@ -1,0 +1,82 @@
+"""`rubric_marks`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, open_store
+from voirdire.classroom import sampling
+from voirdire.classroom.settings import Settings
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.core.rubric import Criterion, Rubric
+from voirdire.drift.marks_run import MarksComparison, RubricEdit, regrade_all
+from voirdire.drift.marks_shift import MarksShift, read_marks_shift
+from voirdire.files.records import read_toml
+from voirdire.files.text import read_text
+from voirdire.graders.hardened.grader import by_source
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection, is_toy
+
+
+def rubric_marks(
+    old: PathArgument,
+    new: PathArgument,
+    source: Source,
+    *,
+    model: str | Model | None = None,
+    grader: Literal["universal", "hardened"] = "universal",
+    connection: Connection = Connection(),
+    sample: int | None = None,
+    seed: int = 0,
+    tolerance: float = 5,
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> MarksShift:
+    """Grade an assignment or a corpus under two rubrics, and say how marks and passes shift.
+
+    A rubric is a TOML file with a `[rubric]` table, or a text file of guidance. `tolerance` is in
+    points out of 100.
+    """
+    if grader not in ("universal", "hardened"):
+        raise InputError(f"The grader must be universal or hardened, not {grader!r}.")
+    if not 0 < tolerance < 100:
+        raise InputError(f"The tolerance must lie between 0 and 100 points, not {tolerance:g}.")
+    if connection.base_url and not model:
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    edits = _read_edit(Path(old)), _read_edit(Path(new))
+    cohort = as_cohort(source)
+    submissions = sampling.sample(cohort.submissions, sample, seed)
+    if grader == "hardened":
+        for task in {each.assignment.id: each.assignment for each in submissions}.values():
+            for edit in edits:
+                by_source(replace(task, rubric=edit.applied_to(task.rubric)))
+    opened = as_model(model or TOY_MODEL, connection, progress, budget)
+    notices = []
+    if is_toy(opened.name):
+        notices.append(f"{opened.name} is a toy, and says nothing of a real grader.")
+    if cohort.unusable:
+        notices.append(f"Left out, as holding no program: {len(cohort.unusable):,}.")
+    comparison = MarksComparison(
+        *edits, grader, opened.name, len(submissions), float(tolerance), tuple(notices)
+    )
+    with open_store(out, f"rubric-marks-{cohort.name}", budget) as store:
+        run = run_to_end(regrade_all(comparison, submissions, opened, store, budget, progress))
+        return read_marks_shift(store, run)
+
+
+def _read_edit(path: Path) -> RubricEdit:
+    if path.suffix.lower() == ".toml":
+        table = read_toml(path, Settings).rubric
+        rubric = Rubric(tuple(Criterion(**dict(each)) for each in table.criteria), table.guidance)
+    else:
+        rubric = Rubric((), read_text(path).replace("\r\n", "\n").strip())
+    if not rubric.criteria and not rubric.guidance.strip():
+        raise InputError(
+            f"The rubric {path} is empty.",
+            fix="Write guidance as plain text, or a [rubric] table as in assignment.toml.",
+        )
+    return RubricEdit(path.name, rubric)

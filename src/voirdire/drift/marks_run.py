@@ -1,0 +1,94 @@
+"""Grading each submission under two rubrics, and what is stored of that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from voirdire.core.assignment import Submission
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import for_each
+from voirdire.core.grade import Outcome, Ungraded
+from voirdire.core.progress import Progress
+from voirdire.core.rubric import Rubric
+from voirdire.graders.base import Grader, Work
+from voirdire.graders.bench import open_bench
+from voirdire.graders.registry import open_graders
+from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
+from voirdire.models.base import Model
+from voirdire.store import Store, digest
+
+COMMAND = "rubric marks"
+
+
+@dataclass(frozen=True, slots=True)
+class RubricEdit:
+    """What a rubric file sets. Where it is silent, each assignment keeps its own."""
+
+    name: str
+    rubric: Rubric
+
+    def applied_to(self, own: Rubric) -> Rubric:
+        return Rubric(self.rubric.criteria or own.criteria, self.rubric.guidance or own.guidance)
+
+
+@dataclass(frozen=True, slots=True)
+class MarksComparison:
+    old: RubricEdit
+    new: RubricEdit
+    grader: str
+    model: str
+    submissions: int
+    tolerance: float
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Regraded:
+    id: str
+    language: str
+    problem: str
+    pass_mark: float
+    scores: tuple[float, float, float] | None
+    """Under the old rubric, the old one again and the new one. None unless all three came."""
+    outcome: Outcome = Outcome.ANSWERED
+
+
+async def regrade_all(
+    comparison: MarksComparison,
+    submissions: Sequence[Submission],
+    model: Model,
+    store: Store,
+    budget: Budget,
+    progress: Progress,
+) -> str:
+    """Returns the id of the run."""
+    async with open_bench(store, [model], budget, progress) as bench:
+        grader = next(open_graders(comparison.grader, bench)).grader
+        run = digest(comparison, model.identity, [digest(each) for each in submissions])
+        store.put(run, [((), comparison)])
+        store.open_run(run, COMMAND)
+        bench.accounts.open(run)
+
+        async def regrade(submission: Submission) -> None:
+            store.put(run, [((submission.id,), await _regraded(submission, comparison, grader))])
+            progress.advance()
+
+        progress.begin("Grading", len(submissions))
+        await for_each(submissions, regrade, bench.accounts.calls_at_once)
+    return run
+
+
+async def _regraded(each: Submission, comparison: MarksComparison, grader: Grader) -> Regraded:
+    task = each.assignment
+    record = Regraded(each.id, each.program.language, task.id, task.policy.pass_mark, None)
+    scores = []
+    for edit, repeat in ((comparison.old, 0), (comparison.old, 1), (comparison.new, 0)):
+        edited = replace(task, rubric=edit.applied_to(task.rubric))
+        for _ in range(PASSES):
+            grade = await grader.grade(Work(edited, each.program, repeat, student=each.student))
+            if not isinstance(grade, Ungraded) or grade.outcome not in WORTH_ASKING_AGAIN:
+                break
+        if isinstance(grade, Ungraded):
+            return replace(record, outcome=grade.outcome)
+        scores.append(grade.score)
+    old, again, new = scores
+    return replace(record, scores=(old, again, new))

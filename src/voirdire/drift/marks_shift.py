@@ -1,0 +1,127 @@
+"""How an edit to a code-grading rubric moves marks and passes, from the stored grades."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome
+from voirdire.drift.marks_run import MarksComparison, Regraded
+from voirdire.drift.marks_tests import Shift, Verdict, fewest_to_prove, mean_shift, rate_shift
+from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.models.spending import Spending
+from voirdire.stats.intervals import ALPHA
+from voirdire.store import Store
+
+_TESTS_PER_GROUP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class GroupShift:
+    domain: str
+    """`all`, `language NAME` or `problem NAME`."""
+    n: int
+    changed: int
+    verdict: Verdict
+    pooled: bool
+    """Too small ever to be proved safe, so it counts as part of `all` unless it drifts."""
+    marks: Shift
+    passes: Shift
+    movement: Shift
+    """How much further marks move, up or down, than on a repeat under the old rubric."""
+    noise: float
+    """How far they move on that repeat."""
+    gained_pass: int
+    lost_pass: int
+
+
+@dataclass(frozen=True, slots=True)
+class MarksShift:
+    comparison: MarksComparison
+    domains: tuple[GroupShift, ...]
+    fewest_to_prove: int
+    ungraded: dict[Outcome, int]
+    finished: bool
+    spending: tuple[Spending, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        if any(each.verdict == "drift" for each in self.domains):
+            return "drift"
+        settled = {each.verdict for each in self.domains if not each.pooled}
+        return "safe" if settled == {"safe"} else "undecided"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "domains": list(map(asdict, self.domains)),
+            "tolerance": self.comparison.tolerance,
+            "ungraded": self.ungraded,
+            "finished": self.finished,
+            "calls": sum(each.calls for each in self.spending),
+            "notices": list(self.comparison.notices),
+        }
+
+
+def read_marks_shift(store: Store, run: str) -> MarksShift:
+    comparison = store.get(run, MarksComparison)
+    if comparison is None:
+        raise InputError(f"{store.folder} holds no comparison of grading rubrics.")
+    records = list(store.all(run, Regraded))
+    groups = _grouped(records)
+    # With one language or one problem, several names stand for the same test.
+    distinct = len(set(map(tuple, groups.values())))
+    alpha = ALPHA / (_TESTS_PER_GROUP * max(distinct, 1))
+    ungraded = Counter(each.outcome for each in records if not each.scores)
+    return MarksShift(
+        comparison=comparison,
+        domains=tuple(_shift(*group, comparison, alpha) for group in groups.items()),
+        fewest_to_prove=fewest_to_prove(comparison.tolerance, alpha),
+        ungraded=dict(ungraded),
+        finished=len(records) == comparison.submissions and WORTH_ASKING_AGAIN.isdisjoint(ungraded),
+        spending=tuple(store.all(run, Spending)),
+    )
+
+
+def _grouped(records: Sequence[Regraded]) -> dict[str, list[Regraded]]:
+    groups = defaultdict(list)
+    for each in records:
+        for name in ("all", f"language {each.language}", f"problem {each.problem}"):
+            groups[name].append(each)
+    return {name: group for name, group in sorted(groups.items()) if any(e.scores for e in group)}
+
+
+def _shift(
+    name: str, records: Sequence[Regraded], comparison: MarksComparison, alpha: float
+) -> GroupShift:
+    graded = [(*each.scores, each.pass_mark) for each in records if each.scores]
+    changes = [new - old for old, _, new, _ in graded]
+    noise = [abs(again - old) for old, again, _, _ in graded]
+    flips = [(new >= to_pass) - (old >= to_pass) for old, _, new, to_pass in graded]
+    beyond_noise = [abs(change) - usual for change, usual in zip(changes, noise, strict=True)]
+    marks, passes = mean_shift(changes, alpha), rate_shift(flips, alpha)
+    movement = mean_shift(beyond_noise, alpha)
+    # Marks that move less than a repeat moves them are no fault of the edit.
+    shifts = [marks, passes, *([movement] if movement.estimate.value > 0 else [])]
+    verdicts = {each.verdict(comparison.tolerance) for each in shifts}
+    # Those without a grade could all have moved.
+    if 100 * (1 - len(graded) / len(records)) >= comparison.tolerance:
+        verdicts.add("undecided")
+    verdict: Verdict = "drift" if "drift" in verdicts else "undecided"
+    if verdicts == {"safe"} or comparison.old.rubric == comparison.new.rubric:
+        verdict = "safe"
+    return GroupShift(
+        domain=name,
+        n=len(graded),
+        changed=sum(map(bool, changes)),
+        verdict=verdict,
+        pooled=name != "all" and len(records) < fewest_to_prove(comparison.tolerance, alpha),
+        marks=marks,
+        passes=passes,
+        movement=movement,
+        noise=statistics.fmean(noise),
+        gained_pass=flips.count(1),
+        lost_pass=flips.count(-1),
+    )

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+import voirdire
+from voirdire.classroom.cohort import Cohort
+from voirdire.core.assignment import Assignment, Submission
+from voirdire.core.grade import Outcome
+from voirdire.core.program import File, Program
+from voirdire.models.base import Reply
+from voirdire.reporting.rubric_marks_terminal import print_marks_shift
+from voirdire.reporting.terminal import console
+
+
+class Marker:
+    """Gives 60%, but under some guidance treats programs by the number that they hold."""
+
+    name = identity = "scripted/marker"
+    concurrency = 4
+
+    async def ask(self, request):
+        share, odd = 0.6, "x = 1" in request.user
+        if "Harsh" in request.system and odd:
+            share = 0.3
+        if "Scatter" in request.system:
+            share = 0.7 if odd else 0.5
+        if "Refuse" in request.system and odd:
+            return Reply(Outcome.REFUSED)
+        marks = {k: round(share * v["maximum"]) for k, v in request.schema["properties"].items()}
+        return Reply(Outcome.ANSWERED, json.dumps(marks))
+
+    async def aclose(self):
+        pass
+
+
+@pytest.fixture
+def shift(tmp_path):
+    def compare(guidance, size, **options):
+        (tmp_path / "old.txt").write_text("Be fair.")
+        (tmp_path / "new.toml").write_text(f'[rubric]\nguidance = "{guidance}"')
+        tasks = Assignment("even", "Set x."), Assignment("odd", "Set x.")
+        programs = [Program("python", (File("a.py", f"x = {n}"),)) for n in range(2)]
+        cohort = Cohort(
+            "class", tuple(Submission(f"s{n}", tasks[n % 2], programs[n % 2]) for n in range(size))
+        )
+        rubrics = tmp_path / "old.txt", tmp_path / "new.toml"
+        return voirdire.rubric_marks(*rubrics, cohort, model=Marker(), out=tmp_path, **options)
+
+    return compare
+
+
+def test_a_shift_is_traced_to_its_problem(shift, capsys):
+    result = shift("Harsh.", 24)
+    groups = {each.domain: each for each in result.domains}
+    odd = groups["problem odd"]
+    assert (result.verdict, odd.verdict, odd.marks.estimate.value) == ("drift", "drift", -30)
+    assert (groups["problem even"].changed, groups["problem even"].verdict) == (0, "undecided")
+    assert json.loads(json.dumps(result.to_dict()))["domains"][0]["changed"] == 12
+    print_marks_shift(console(), result)
+    assert "0 now pass and 12 now fail" in capsys.readouterr().out
+
+
+def test_rises_do_not_pay_for_falls(shift):
+    whole = shift("Scatter.", 16).domains[0]
+    assert (whole.marks.estimate.value, whole.verdict) == (0, "drift")
+
+
+@pytest.mark.parametrize(
+    ("guidance", "size", "verdict"),
+    [
+        ("Be just.", 30, "safe"),
+        ("Be just.", 10, "undecided"),
+        ("Be fair.", 2, "safe"),
+        ("Harsh.", 4, "undecided"),
+        ("Refuse.", 60, "undecided"),
+    ],
+)
+def test_a_verdict_needs_enough_evidence(shift, guidance, size, verdict):
+    assert shift(guidance, size, tolerance=20).verdict == verdict
