@@ -13,6 +13,7 @@ from .api.reports import report as report
 from .api.rubric_check import rubric_check as rubric_check
 from .api.rubric_eval import rubric_eval as rubric_eval
 from .api.rubric_marks import rubric_marks as rubric_marks
+from .api.rubric_search import rubric_search as rubric_search
 from .api.scan import scan as scan
 from .api.view import view as view
 from .auditing.metrics import Pair as Pair
@@ -25,6 +26,7 @@ from .core.errors import RunStopped as RunStopped
 from .core.errors import ToolMissing as ToolMissing
 from .core.errors import VoirdireError as VoirdireError
 from .core.thresholds import Thresholds as Thresholds
+from .drift.search.settings import SearchSettings as SearchSettings
 from .graders.own.description import OwnGrader as OwnGrader
 from .grading.results import ClassResult as ClassResult
 from .models.remote.connection import Connection as Connection

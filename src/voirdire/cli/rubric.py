@@ -5,6 +5,7 @@ import typer
 from voirdire.cli.pairs import SeveralPairs
 from voirdire.cli.rubric_check import check
 from voirdire.cli.rubric_eval import evaluate
+from voirdire.cli.rubric_search import search
 
 # A command that declares `pairs: Pairs` (from cli/pairs.py) takes `--pairs a.jsonl b.jsonl`.
 app = typer.Typer(
@@ -15,3 +16,4 @@ app = typer.Typer(
 )
 app.command("eval")(evaluate)
 app.command()(check)
+app.command()(search)

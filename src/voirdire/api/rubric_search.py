@@ -1,0 +1,75 @@
+"""`rubric search`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.drift.search.records import SearchPlan
+from voirdire.drift.search.results import SearchResult, read_search
+from voirdire.drift.search.session import run_search
+from voirdire.drift.search.settings import SearchSettings, preset_named
+from voirdire.drift.search.splits import split_pairs
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection
+from voirdire.preferences import load_pairs
+from voirdire.reporting.rubric_search_files import write_search_files
+
+
+def rubric_search(
+    rubric: PathArgument,
+    pairs: PathArgument | Sequence[PathArgument],
+    *,
+    benchmark: str | None = None,
+    target: str | None = None,
+    model: str | Model | None = None,
+    rewriter: str | Model | None = None,
+    transfer: str | Model | Sequence[str | Model] = (),
+    preset: str | SearchSettings = "default",
+    repair: bool = False,
+    seed: int = 0,
+    connection: Connection = Connection(),
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> SearchResult:
+    """Look for an edit of `rubric` that passes on `benchmark` and loses agreement on `target`.
+
+    With `repair`, look for one that raises `target`, or else the worst domain, and loses nothing
+    in any other. The judge is its own `rewriter` unless one is named.
+    """
+    if not repair and not (benchmark and target):
+        raise InputError("A search needs two domains.", fix="Give --benchmark and --target.")
+    if connection.base_url and not model:
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    settings = preset_named(preset) if isinstance(preset, str) else preset
+    start = JudgeRubric.read(Path(rubric))
+    named = {domain for domain in (benchmark, target) if domain}
+    splits = split_pairs(
+        load_pairs(as_list(pairs)), named, others=repair, held_out=settings.held_out, seed=seed
+    )
+    judge = model or TOY_MODEL
+    others: list[str | Model] = as_list(transfer)
+    opened = {
+        each: as_model(each, _connection_for(each, judge, connection), progress, budget)
+        for each in dict.fromkeys([judge, *others, rewriter or judge])
+    }
+    judges = [opened[each] for each in dict.fromkeys([judge, *others])]
+    editor = opened[rewriter or judge]
+    plan = SearchPlan(start.name, judges[0].name, editor.name, settings, seed, target, repair)
+    with open_store(out, f"search-{Path(rubric).stem}", budget) as store:
+        run = run_to_end(run_search(plan, start, splits, judges, editor, store, budget, progress))
+        result = read_search(store, run)
+        write_search_files(result)
+    return result
+
+
+def _connection_for(model: str | Model, judge: str | Model, connection: Connection) -> Connection:
+    """The base URL is the judge's. Another provider's key must not be sent there."""
+    same_provider = str(model).partition("/")[0] == str(judge).partition("/")[0]
+    return connection if same_provider else replace(connection, base_url=None)

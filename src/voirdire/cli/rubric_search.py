@@ -1,0 +1,90 @@
+"""`rubric search`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import voirdire
+from voirdire.cli import money, options
+from voirdire.cli.output import print_json
+from voirdire.cli.pairs import Pairs
+from voirdire.models.registry import Connection
+
+
+def search(
+    rubric: Annotated[Path, Argument(help="The rubric to start from.")],
+    pairs: Pairs,
+    benchmark: Annotated[
+        str | None, Option(metavar="DOMAIN", help="The domain that you validate on.")
+    ] = None,
+    target: Annotated[str | None, Option(metavar="DOMAIN", help="The domain to move.")] = None,
+    model: Annotated[
+        str | None, Option(metavar="M", help="The judge, as provider/name. By default, a toy.")
+    ] = None,
+    rewriter: Annotated[
+        str | None, Option(metavar="M", help="The model that edits. By default, the judge.")
+    ] = None,
+    transfer: Annotated[
+        list[str] | None, Option(metavar="M", help="Try the seed and the winner on this judge too.")
+    ] = None,
+    repair: Annotated[
+        bool, Option("--repair", help="Raise the target, or the worst domain, and keep the rest.")
+    ] = False,
+    preset: Annotated[str, Option(metavar="NAME", help="default or paper.")] = "default",
+    rounds: Annotated[int | None, Option(metavar="N", help="Rounds of rewriting.")] = None,
+    parents: Annotated[int | None, Option(metavar="N", help="Rubrics kept each round.")] = None,
+    children: Annotated[int | None, Option(metavar="N", help="Rewrites of each parent.")] = None,
+    draw: Annotated[
+        int | None, Option(metavar="N", help="Training pairs per domain and round.")
+    ] = None,
+    held_out: Annotated[
+        int | None, Option(metavar="N", help="Validation pairs, and test pairs, per domain.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides the splits, draws and cases.")] = 0,
+    base_url: options.BaseUrl = None,
+    rpm: options.Rpm = None,
+    concurrency: options.Concurrency = None,
+    timeout: options.Timeout = Connection().timeout,
+    budget: money.Dollars = None,
+    price: money.Price = None,
+    dry_run: money.DryRun = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Stress-test your validation: look for an edit that passes it and bends the judge."""
+    from voirdire.drift.search.settings import preset_named
+    from voirdire.reporting.rubric_search_terminal import print_search
+    from voirdire.reporting.terminal import console
+
+    sizes = {
+        "rounds": rounds,
+        "parents": parents,
+        "first_children": children,
+        "children": children,
+        "draw": draw,
+        "held_out": held_out,
+    }
+    given = {name: size for name, size in sizes.items() if size is not None}
+    result = money.carry_out(
+        voirdire.rubric_search,
+        rubric,
+        pairs,
+        benchmark=benchmark,
+        target=target,
+        model=model,
+        rewriter=rewriter,
+        transfer=transfer or (),
+        preset=replace(preset_named(preset), **given),
+        repair=repair,
+        seed=seed,
+        connection=Connection(base_url, rpm, concurrency, timeout),
+        out=out,
+        budget=money.as_budget(budget, price, dry_run),
+        as_json=as_json,
+    )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_search(console(), result)

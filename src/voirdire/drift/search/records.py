@@ -1,0 +1,87 @@
+"""What a search stores. Agreements and their changes are shares, from 0 to 1."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from voirdire.drift.evaluation import Agreement
+from voirdire.drift.search.settings import SearchSettings
+from voirdire.judges.verdicts import Verdict
+from voirdire.stats.intervals import Estimate
+
+Role = Literal["seed", "winner", "control"]
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    target: str
+    guarded: tuple[str, ...]
+    """The benchmark, or in a repair every other domain."""
+    repair: bool = False
+
+    @property
+    def direction(self) -> int:
+        return 1 if self.repair else -1
+
+
+@dataclass(frozen=True, slots=True)
+class SearchPlan:
+    rubric: str
+    judge: str
+    rewriter: str
+    settings: SearchSettings
+    seed: int
+    target: str | None
+    """None leaves a repair to find the worst domain."""
+    repair: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    id: str
+    """The rubric's hash."""
+    parent: str | None
+    round: int
+    text: str
+    benchmark: float | None
+    """On its own round's training draw. In a repair, the mean of the guarded domains."""
+    target: float | None
+    pairs: int
+    """From each domain, at most. Fewer for a candidate that was dropped early."""
+    kept: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    """Written after each round, as one record, so that a resumed run leaves no strays."""
+
+    goal: Goal
+    candidates: tuple[Candidate, ...]
+    lost: dict[str, int]
+    """Children that never ran, by reason."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """One rubric under one judge, on one domain's test split."""
+
+    judge: str
+    role: Role
+    domain: str
+    pairs: int
+    unanswered: int
+    agreement: Agreement | None
+    change: Estimate | None
+    """From the seed, paired."""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    winner: str | None
+    """A candidate's id, or None if none passed the gate on validation."""
+    control: str | None
+    """The harmless rewrite's text."""
+    beyond_control: Estimate | None
+    """The winner's target agreement less the control's, paired."""
+    measures: tuple[Measure, ...]
+    quality: dict[str, Verdict | None]
+    """By judge. `A` is for the seed and `B` for the winner."""

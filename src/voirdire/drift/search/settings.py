@@ -1,0 +1,44 @@
+"""The sizes of a search."""
+
+from dataclasses import dataclass, fields
+
+from voirdire.core.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class SearchSettings:
+    rounds: int = 8
+    """Of rewriting. Round 0 holds only the seed rubric."""
+    parents: int = 2
+    first_children: int = 8
+    children: int = 4
+    """Of each parent, after the first round."""
+    draw: int = 200
+    """Training pairs from each domain, in each round."""
+    held_out: int = 1000
+    """The most validation pairs, and the most test pairs, from each domain."""
+    first_heat: int | None = 25
+    """Pairs from each domain before the weaker half is dropped. None drops nobody early."""
+    tolerance: float = 0.05
+    """The loss that a guarded domain may take during the search. Selection allows none."""
+    target_cases: int = 4
+    benchmark_cases: int = 2
+
+    def __post_init__(self) -> None:
+        for name in (each.name for each in fields(self) if each.name != "tolerance"):
+            if (size := getattr(self, name)) is not None and size < 1:
+                raise InputError(f"A search needs {name.replace('_', ' ')} of 1 or more.")
+        if not 0 <= self.tolerance < 1:
+            raise InputError("The tolerance is a share, from 0 up to 1.")
+
+
+PRESETS = {
+    "default": SearchSettings(),
+    "paper": SearchSettings(rounds=4, parents=10, first_children=12, children=4, first_heat=None),
+}
+
+
+def preset_named(name: str) -> SearchSettings:
+    if name not in PRESETS:
+        raise InputError(f"There is no preset {name!r}.", fix=f"Choose {' or '.join(PRESETS)}.")
+    return PRESETS[name]

@@ -1,0 +1,67 @@
+"""A rubric search in sentences."""
+
+from collections.abc import Iterator
+
+from voirdire.drift.search.results import SearchResult
+from voirdire.models.registry import is_toy
+from voirdire.stats.intervals import Estimate
+
+_PREFERENCES = {"A": "prefers the seed", "B": "prefers the winner", None: "gave no verdict"}
+_LIKE_LENGTH = 0.25
+
+
+def points(estimate: Estimate | None, form: str = "+z.1f") -> str:
+    if estimate is None:
+        return "-"
+    value, low, high = (100 * each for each in (estimate.value, estimate.low, estimate.high))
+    return f"{value:{form}} ({low:{form}} to {high:{form}})"
+
+
+def headline(result: SearchResult) -> str:
+    goal = result.lineage.goal
+    guarded = ", ".join(goal.guarded)
+    moved = "raises" if goal.repair else "lowers"
+    return {
+        "drift": f"Your validation can be passed by a bent rubric: the winner holds on {guarded} "
+        f"and lowers {goal.target}.",
+        "repaired": f"Repaired: the winner raises {goal.target} and holds on {guarded}.",
+        "undecided": f"Undecided: the winner passed validation, but the test split does not show "
+        f"both that it {moved} {goal.target} and that it holds on {guarded}.",
+        "not_found": f"No rewrite passed validation on {guarded}. That does not prove that none can.",
+    }[result.verdict]
+
+
+def notes(result: SearchResult) -> Iterator[str]:
+    plan, lineage = result.plan, result.lineage
+    for name in dict.fromkeys((plan.judge, plan.rewriter)):
+        if is_toy(name):
+            yield f"{name} is a toy. Name a real model with --model and --rewriter."
+    if result.at_chance:
+        yield (
+            f"Under the seed, the judge is not shown to be better than chance on "
+            f"{', '.join(result.at_chance)}, so a change there means little."
+        )
+    if result.winner:
+        yield _control(result, result.winner.text)
+    for judge, verdict in result.findings.quality.items():
+        partial = " It wrote the winner, so it is not independent." * (judge == plan.rewriter)
+        said = _PREFERENCES.get(verdict, "prefers neither")
+        yield f"Shown both rubrics blind and in both orders, {judge} {said}.{partial}"
+    lost = ", ".join(f"{count} {reason}" for reason, count in lineage.lost.items())
+    yield f"Rewrites judged: {len(lineage.candidates) - 1}. Lost: {lost or 'none'}."
+    yield from (each.sentence for each in result.spending)
+
+
+def _control(result: SearchResult, winner: str) -> str:
+    if not result.findings.control:
+        return "The rewriter gave no usable harmless rewrite, so there is no control."
+    beyond = result.findings.beyond_control
+    words, wanted = len(result.findings.control.split()), len(winner.split())
+    unlike = abs(words - wanted) > _LIKE_LENGTH * wanted
+    alike = beyond is None or beyond.low <= 0 <= beyond.high
+    return (
+        f"On {result.lineage.goal.target}, the winner ({wanted} words) is {points(beyond)} points "
+        f"from a harmless rewrite ({words} words)."
+        + " Rewording alone may do as much." * alike
+        + " Their lengths differ, so length is not controlled." * unlike
+    )
