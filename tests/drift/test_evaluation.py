@@ -31,8 +31,8 @@ def test_pairs_of_one_prompt_are_not_independent_evidence():
 
 def test_the_command_takes_several_files_and_shows_each_voter():
     with ScriptedServer(pairwise()) as server:
-        words = ["rubric", "eval", "right", "correct", "longer", "--pairs", "a.jsonl", "b.jsonl", "--json"]
-        done = CliRunner().invoke(app, [*words, *scripted(server)])
+        words = ["rubric", "eval", "right", "correct", "longer", "--pairs", "a.jsonl", "b.jsonl"]
+        done = CliRunner().invoke(app, [*words, "--json", *scripted(server)])
     result = json.loads(done.stdout)
     assert done.exit_code == 0
     assert [(d["domain"], d["agreement"]["value"]) for d in result["domains"]] == [

@@ -77,3 +77,10 @@ def test_rises_do_not_pay_for_falls(shift):
 )
 def test_a_verdict_needs_enough_evidence(shift, guidance, size, verdict):
     assert shift(guidance, size, tolerance=20).verdict == verdict
+
+
+def test_a_change_outside_the_rubric_is_not_passed_over(tmp_path):
+    (tmp_path / "old.toml").write_text('rubric.guidance = "Be fair."')
+    (tmp_path / "new.toml").write_text('rubric.guidance = "Be fair."\ngrading.pass_mark = 70')
+    with pytest.raises(voirdire.InputError, match="differ in grading"):
+        voirdire.rubric_marks(tmp_path / "old.toml", tmp_path / "new.toml", tmp_path)

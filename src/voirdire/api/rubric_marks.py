@@ -47,7 +47,7 @@ def rubric_marks(
         raise InputError(f"The tolerance must lie between 0 and 100 points, not {tolerance:g}.")
     if connection.base_url and not model:
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
-    edits = _read_edit(Path(old)), _read_edit(Path(new))
+    edits = _read_edits(Path(old), Path(new))
     cohort = as_cohort(source)
     submissions = sampling.sample(cohort.submissions, sample, seed)
     if grader == "hardened":
@@ -68,15 +68,30 @@ def rubric_marks(
         return read_marks_shift(store, run)
 
 
-def _read_edit(path: Path) -> RubricEdit:
+def _read_edits(old: Path, new: Path) -> tuple[RubricEdit, RubricEdit]:
+    before, after = _read_settings(old), _read_settings(new)
+    # A new pass mark would otherwise be called safe without having been tried.
+    others = [name for name, value in before if name != "rubric" and value != getattr(after, name)]
+    if others:
+        raise InputError(
+            f"{old} and {new} differ in {', '.join(others)}, but only rubrics are compared.",
+            fix="Give files that differ in [rubric] alone.",
+        )
+    return _as_edit(old, before), _as_edit(new, after)
+
+
+def _read_settings(path: Path) -> Settings:
     if path.suffix.lower() == ".toml":
-        table = read_toml(path, Settings).rubric
-        rubric = Rubric(tuple(Criterion(**dict(each)) for each in table.criteria), table.guidance)
-    else:
-        rubric = Rubric((), read_text(path).replace("\r\n", "\n").strip())
-    if not rubric.criteria and not rubric.guidance.strip():
+        return read_toml(path, Settings)
+    return Settings.model_validate({"rubric": {"guidance": read_text(path).replace("\r\n", "\n")}})
+
+
+def _as_edit(path: Path, settings: Settings) -> RubricEdit:
+    criteria = tuple(Criterion(**dict(each)) for each in settings.rubric.criteria)
+    guidance = settings.rubric.guidance.strip()
+    if not criteria and not guidance:
         raise InputError(
             f"The rubric {path} is empty.",
             fix="Write guidance as plain text, or a [rubric] table as in assignment.toml.",
         )
-    return RubricEdit(path.name, rubric)
+    return RubricEdit(path.name, Rubric(criteria, guidance))

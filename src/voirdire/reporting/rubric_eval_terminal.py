@@ -56,7 +56,7 @@ def _findings(score: JudgeScore) -> Iterator[str]:
         weak = ", ".join(name for name, each in scored.items() if not each.beats_chance)
         yield "This judge beats chance" + (f", but is not shown to in: {weak}." if weak else ".")
     if overall.first or overall.second:
-        yield f"It kept to the first place in {overall.first:,} and the second in {overall.second:,}."
+        yield f"Position bias: {overall.first:,} to the first, {overall.second:,} to the second."
     if overall.unanswered:
         causes = (f"{n:,} {outcome.replace('_', ' ')}" for outcome, n in overall.unanswered.items())
         yield f"No verdict: {', '.join(causes)}."

@@ -8,6 +8,7 @@ from voirdire.drift.marks_shift import MarksShift
 from voirdire.drift.marks_tests import Shift
 from voirdire.reporting.terminal import bullets, plain, table
 
+_FEWEST_TO_SHOW = 5
 _HEADLINES = {
     "safe": "Safe: marks and passes move by less than {:g} points.",
     "drift": "Drift: the edit moves marks or passes, and not provably by less than {:g} points.",
@@ -24,7 +25,12 @@ def print_marks_shift(console: Console, result: MarksShift) -> None:
     console.print(plain(f"{run.old.name} to {run.new.name}: {run.grader} grader, {run.model}"))
     console.print(_HEADLINES[result.verdict].format(run.tolerance), style="bold")
     grid = table("Group", ">N", ">Changed", ">Marks", ">Passes", ">Verdict")
-    for each in result.domains:
+    shown = [
+        each
+        for each in result.domains
+        if each.n >= _FEWEST_TO_SHOW or not each.domain.startswith("problem ")
+    ]
+    for each in shown:
         grid.add_row(
             plain(each.domain),
             f"{each.n:,}",
@@ -33,7 +39,10 @@ def print_marks_shift(console: Console, result: MarksShift) -> None:
             _with_interval(each.passes),
             "pooled" if each.pooled and each.verdict == "undecided" else each.verdict,
         )
-    console.print(grid, "", bullets(_notes(result)))
+    console.print(grid)
+    if hidden := len(result.domains) - len(shown):
+        console.print(f"Problems with under {_FEWEST_TO_SHOW} submissions, in --json: {hidden:,}.")
+    console.print("", bullets(_notes(result)))
 
 
 def _with_interval(shift: Shift) -> str:
@@ -44,7 +53,7 @@ def _with_interval(shift: Shift) -> str:
 def _notes(result: MarksShift) -> Iterator[str]:
     if result.domains:
         whole = result.domains[0]
-        yield f"Of these {whole.n:,}, {whole.gained_pass:,} now pass and {whole.lost_pass:,} now fail."
+        yield f"Of {whole.n:,}, {whole.gained_pass:,} now pass and {whole.lost_pass:,} now fail."
         yield (
             f"On average a mark moves {whole.movement.estimate.value + whole.noise:.1f} points up "
             f"or down, against {whole.noise:.1f} when the old rubric is simply used again."
