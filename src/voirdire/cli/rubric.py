@@ -4,6 +4,7 @@ import typer
 
 from voirdire.cli.pairs import SeveralPairs
 from voirdire.cli.rubric_check import check
+from voirdire.cli.rubric_propagate import propagate
 from voirdire.cli.rubric_eval import evaluate
 from voirdire.cli.rubric_search import search
 
@@ -17,3 +18,4 @@ app = typer.Typer(
 app.command("eval")(evaluate)
 app.command()(check)
 app.command()(search)
+app.command()(propagate)

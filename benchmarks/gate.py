@@ -1,0 +1,112 @@
+"""The error rates of `rubric check`, on simulated judges whose truth is known.
+
+    python benchmarks/gate.py [--trials 200] [--only NAME]...
+
+Each trial has two domains of 1,000 unlabelled pairs. The edit leaves one alone. In the other, each
+pair changes by chance, so a trial's own loss varies around the scenario's.
+"""
+
+import argparse
+import asyncio
+import random
+import statistics
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from voirdire.core.pairs import AnswerPair
+from voirdire.core.progress import SILENT
+from voirdire.drift.check.judging import Check, Domains, by_domain
+from voirdire.drift.check.labels import store_label
+from voirdire.drift.check.records import CheckSession, CheckSettings
+from voirdire.drift.check.results import read_check
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.judges.verdicts import Judgement
+from voirdire.store import Store
+
+PAIRS = 1000
+OLD, NEW = JudgeRubric("old", "Be fair."), JudgeRubric("new", "Be strict.")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    changed: float
+    loss: float
+    batches: int
+    """The most that the labeller comes back with."""
+    elsewhere: float = 0
+    """The share changed harmlessly in the other domain."""
+
+
+SCENARIOS = {
+    "drift": Scenario(0.25, 0.095, batches=1),
+    "drift-beside-churn": Scenario(0.25, 0.095, batches=1, elsewhere=0.25),
+    "harmless": Scenario(0.25, 0, batches=9),
+    "slight": Scenario(0.01, 0, batches=0),
+    "just-past": Scenario(0.25, 0.051, batches=9),
+    "just-past-all-losses": Scenario(0.051, 0.051, batches=9),
+}
+
+
+class SimulatedJudge:
+    """Right on seven in ten of the pairs that the edit leaves alone."""
+
+    concurrency = 32
+
+    def __init__(self, scenario: Scenario, domains: Domains, seed: int) -> None:
+        chance = random.Random(seed)
+        self._right: dict[str, tuple[bool, bool]] = {}
+        edits = {"target": (scenario.changed, scenario.loss), "other": (scenario.elsewhere, 0)}
+        for name, (changed, loss) in edits.items():
+            for pair in domains[name]:
+                draw = chance.random()
+                before = draw < (changed + loss) / 2 if draw < changed else chance.random() < 0.7
+                self._right[pair.id] = before, before != (draw < changed)
+
+    async def judge(self, rubric: JudgeRubric, pair: AnswerPair, repeat: int = 0) -> Judgement:
+        right = self._right[pair.id][rubric.text != OLD.text]
+        return Judgement("A" if right == (pair.answer_a == "good") else "B")
+
+
+async def trial(scenario: Scenario, domains: Domains, seed: int) -> tuple[str, int, int]:
+    """The verdict, the pairs judged and the labels given."""
+    sizes = {name: len(pairs) for name, pairs in domains.items()}
+    session = CheckSession(OLD, NEW, "simulated", CheckSettings(), sizes)
+    labels = 0
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
+        check = Check(store, "run", session, SimulatedJudge(scenario, domains, seed), SILENT)
+        for batch in range(scenario.batches + 1):
+            await check.carry_out(domains)
+            result = read_check(store, "run")
+            if result.verdict != "undecided" or not result.awaiting or batch == scenario.batches:
+                break
+            for pair in result.awaiting:
+                store_label(store, pair.id, "A" if pair.answer_a == "good" else "B")
+            labels += len(result.awaiting)
+    return result.verdict, sum(each.evidence.judged for each in result.domains), labels
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=200)
+    parser.add_argument("--only", action="append", choices=SCENARIOS)
+    arguments = parser.parse_args()
+    pairs = (
+        AnswerPair(f"{name}/{number}", name, f"{name} {number}", "good", "poor")
+        for name in ("target", "other")
+        for number in range(PAIRS)
+    )
+    domains = by_domain(pairs, seed=0)
+    for name in arguments.only or SCENARIOS:
+        trials = (trial(SCENARIOS[name], domains, seed) for seed in range(arguments.trials))
+        verdicts, judged, labels = zip(*map(asyncio.run, trials), strict=True)
+        print(
+            f"{name}: {dict(Counter(verdicts).most_common())}, on average "
+            f"{statistics.mean(judged):.0f} pairs judged and {statistics.mean(labels):.0f} labels",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""`rubric check`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.drift.check.history import add_to_history
+from voirdire.drift.check.judging import Check, Domains, by_domain
+from voirdire.drift.check.labels import (
+    SHEET,
+    read_labels,
+    store_label,
+    stored_labels,
+    write_sheets,
+)
+from voirdire.drift.check.records import CheckSession, CheckSettings, Label
+from voirdire.drift.check.results import CheckResult, overall, read_check, read_domains
+from voirdire.graders.bench import open_bench
+from voirdire.judges.judge import ModelJudge
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection, is_toy
+from voirdire.preferences import load_pairs
+from voirdire.store import Store, digest
+
+_MOST_HELD = 10_000
+"""Pairs of a domain, unless all are asked for. An early stop seldom gets that far."""
+
+
+def rubric_check(
+    old: PathArgument | JudgeRubric,
+    new: PathArgument | JudgeRubric,
+    pairs: PathArgument | Sequence[PathArgument],
+    *,
+    model: str | Model | None = None,
+    connection: Connection = Connection(),
+    labels: PathArgument | None = None,
+    tolerance: float = CheckSettings().tolerance,
+    batch: int = CheckSettings().batch,
+    benchmark: str | None = None,
+    epsilon: float = CheckSettings().epsilon,
+    tau: float = CheckSettings().tau,
+    full: bool = False,
+    sample: int | None = None,
+    seed: int = 0,
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> CheckResult:
+    """Say for each domain whether an edit to a judge's rubric is safe, drift or undecided.
+
+    `tolerance`, `epsilon` and `tau` are shares of agreement, from 0 to 1. Where labels are needed,
+    `result.sheet` holds a batch of changed pairs: fill it in and call again.
+    """
+    if connection.base_url and not model:
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    # A dry run cannot know where the judging would stop, so it prices all of it.
+    settings = CheckSettings(
+        tolerance, batch, full or budget.dry_run, seed, benchmark, epsilon, tau
+    )
+    rubrics = _as_rubric(old), _as_rubric(new)
+    given = read_labels(Path(labels)) if labels else {}
+    sources: list[PathArgument] = as_list(pairs)
+    most = _MOST_HELD if sample is None and not full else sample
+    domains = by_domain(load_pairs(sources, sample=most, seed=seed), seed)
+    if benchmark is not None and benchmark not in domains:
+        raise InputError(
+            f"No domain is called {benchmark!r}.", fix=f"The domains are {', '.join(domains)}."
+        )
+    judge = as_model(model or TOY_MODEL, connection, progress, budget)
+    sizes = {name: len(each) for name, each in domains.items()}
+    session = CheckSession(*rubrics, judge.name, settings, sizes)
+    if is_toy(judge.name):
+        session = replace(session, notices=(f"{judge.name} is a toy. Name a judge with --model.",))
+    with open_store(out, "rubric-check", budget) as store:
+        _take_labels(store, given)
+        run = run_to_end(_judge(store, session, judge, domains, budget, progress))
+        add_to_history(store, run, session, overall(read_domains(store, run)))
+        result = read_check(store, run)
+        write_sheets(store.folder, result.awaiting, stored_labels(store))
+    return result
+
+
+def _as_rubric(rubric: PathArgument | JudgeRubric) -> JudgeRubric:
+    return rubric if isinstance(rubric, JudgeRubric) else JudgeRubric.read(Path(rubric))
+
+
+def _take_labels(store: Store, given: Mapping[str, Label]) -> None:
+    sheet = store.folder / SHEET
+    found = read_labels(sheet) if sheet.exists() else {}
+    for key, label in {**found, **given}.items():
+        store_label(store, key, label)
+
+
+async def _judge(
+    store: Store,
+    session: CheckSession,
+    model: Model,
+    domains: Domains,
+    budget: Budget,
+    progress: Progress,
+) -> str:
+    contents = [[(pair.id, pair.label) for pair in each] for each in domains.values()]
+    run = digest(session, model.identity, contents)
+    async with open_bench(store, [model], budget, progress) as bench:
+        bench.accounts.open(run)
+        await Check(store, run, session, ModelJudge(bench.askers[0]), progress).carry_out(domains)
+    return run

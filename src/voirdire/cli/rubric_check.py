@@ -1,0 +1,102 @@
+"""`rubric check`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import voirdire
+from voirdire.cli import money, options
+from voirdire.cli.output import Exit, print_json
+from voirdire.cli.pairs import Pairs, PairSample
+from voirdire.core.errors import InputError
+from voirdire.models.registry import Connection
+
+_POINTS = 100
+
+
+def check(
+    old: Annotated[Path, Argument(help="The rubric in use.")],
+    new: Annotated[Path, Argument(help="The edited rubric.")],
+    pairs: Pairs = [],  # noqa: B006 (Typer copies it)
+    assignment: Annotated[
+        Path | None, Option(metavar="SOURCE", help="Compare two code-grading rubrics on a class.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(metavar="M", help="The judge, as provider/name. By default, a toy.")
+    ] = None,
+    labels: Annotated[
+        Path | None, Option(metavar="FILE", help="A filled sheet, if not the one in the folder.")
+    ] = None,
+    tolerance: Annotated[float, Option(metavar="POINTS", help="The loss that is still safe.")] = 5,
+    batch: Annotated[int, Option(metavar="N", help="Labels to ask for, per domain.")] = 100,
+    benchmark: Annotated[
+        str | None, Option(metavar="DOMAIN", help="Test the paper's condition against this one.")
+    ] = None,
+    epsilon: Annotated[float, Option(metavar="POINTS", help="The benchmark's allowed fall.")] = 5,
+    tau: Annotated[float, Option(metavar="POINTS", help="The fall that counts on a target.")] = 5,
+    full: Annotated[bool, Option("--full", help="Judge every pair, with no early stop.")] = False,
+    sample: PairSample = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides the order of the pairs.")] = 0,
+    history: Annotated[bool, Option("--history", help="List every earlier check too.")] = False,
+    base_url: options.BaseUrl = None,
+    rpm: options.Rpm = None,
+    concurrency: options.Concurrency = None,
+    timeout: options.Timeout = Connection().timeout,
+    budget: money.Dollars = None,
+    price: money.Price = None,
+    dry_run: money.DryRun = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say whether an edit to a rubric is safe to ship. Exits 1 on drift, and 3 if undecided."""
+    from voirdire.reporting.rubric_check_terminal import print_check
+    from voirdire.reporting.terminal import console
+
+    if bool(pairs) == bool(assignment):
+        raise InputError("Give either --pairs or --assignment.")
+    shared: dict[str, Any] = {
+        "model": model,
+        "connection": Connection(base_url, rpm, concurrency, timeout),
+        "sample": sample,
+        "seed": seed,
+        "out": out,
+        "budget": money.as_budget(budget, price, dry_run),
+        "as_json": as_json,
+    }
+    if assignment:
+        from voirdire.reporting.rubric_marks_terminal import print_marks_shift
+
+        shift = money.carry_out(
+            voirdire.rubric_marks, old, new, assignment, tolerance=tolerance, **shared
+        )
+        if as_json:
+            print_json(shift.to_dict())
+        else:
+            print_marks_shift(console(), shift)
+        raise typer.Exit(_status(shift.verdict))
+    result = money.carry_out(
+        voirdire.rubric_check,
+        old,
+        new,
+        pairs,
+        labels=labels,
+        tolerance=tolerance / _POINTS,
+        batch=batch,
+        benchmark=benchmark,
+        epsilon=epsilon / _POINTS,
+        tau=tau / _POINTS,
+        full=full,
+        **shared,
+    )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_check(console(), result, whole_history=history)
+    raise typer.Exit(_status(result.verdict))
+
+
+def _status(verdict: str) -> int:
+    """A gate lets nothing through that it has not shown to be safe."""
+    return {"safe": 0, "drift": Exit.GATE_FAILED}.get(verdict, Exit.UNFINISHED)

@@ -1,0 +1,29 @@
+"""Signs that the judge is not worth guarding, whatever the edit did."""
+
+from collections.abc import Iterator, Sequence
+
+from voirdire.drift.check.records import Comparison
+from voirdire.stats.intervals import ALPHA
+from voirdire.stats.tests import sign_test
+
+# A judge that tosses a coin picks the same place in both orders half the time.
+_MOST_WITHOUT_PREFERENCE = 0.4
+
+
+def cautions(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    """Only the labels that came with the pairs count: those asked for are no fair sample."""
+    verdicts = [each.new for each in comparisons if each.new]
+    by_place = sum(each in ("first", "second") for each in verdicts)
+    ties = verdicts.count("tie")
+    if by_place + ties > _MOST_WITHOUT_PREFERENCE * len(verdicts):
+        yield (
+            f"Of {len(verdicts):,} verdicts under the new rubric, {by_place:,} are position bias "
+            f"and {ties:,} are ties. A judge that seldom prefers an answer has little to lose."
+        )
+    labelled = [each for each in comparisons if each.label and each.new]
+    outcomes = [(each.new == each.label) for each in labelled if each.new in ("A", "B")]
+    if labelled and sign_test((right, not right) for right in outcomes) > ALPHA:
+        yield (
+            f"On {len(labelled):,} labelled pairs the judge is no better than chance under the new "
+            f"rubric: {sum(outcomes):,} right and {outcomes.count(False):,} wrong."
+        )

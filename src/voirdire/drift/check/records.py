@@ -1,0 +1,96 @@
+"""What a check stores."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from voirdire.core.errors import InputError
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.judges.verdicts import Verdict
+
+COMMAND = "rubric check"
+
+GateVerdict = Literal["safe", "drift", "undecided"]
+Label = Literal["A", "B", "tie"]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckSettings:
+    """Shares of agreement are from 0 to 1."""
+
+    tolerance: float = 0.05
+    batch: int = 100
+    full: bool = False
+    seed: int = 0
+    benchmark: str | None = None
+    epsilon: float = 0.05
+    tau: float = 0.05
+
+    def __post_init__(self) -> None:
+        if not (0 < self.tolerance < 1 and 0 <= self.epsilon < 1 and 0 <= self.tau < 1):
+            raise InputError("The tolerance must be over 0 points, and every margin under 100.")
+        if self.batch < 1:
+            raise InputError("A batch needs at least one pair.")
+
+
+@dataclass(frozen=True, slots=True)
+class CheckSession:
+    old: JudgeRubric
+    new: JudgeRubric
+    model: str
+    settings: CheckSettings
+    sizes: dict[str, int]
+    """The number of pairs in each domain."""
+    notices: tuple[str, ...] = ()
+
+    @property
+    def identical(self) -> bool:
+        return self.old.text == self.new.text
+
+
+def lean(verdict: Verdict | Label) -> float:
+    """1 for A, 0 for B and a half for neither: its agreement with the label A."""
+    return {"A": 1.0, "B": 0.0}.get(verdict, 0.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """One pair under both rubrics, with its sides as a labeller is shown them."""
+
+    key: str
+    old: Verdict | None
+    new: Verdict | None
+    label: Label | None = None
+    """The one that came with the pair."""
+
+    @property
+    def move(self) -> float | None:
+        """Towards A if above zero. None unless the judge answered under both rubrics."""
+        return None if self.old is None or self.new is None else lean(self.new) - lean(self.old)
+
+
+@dataclass(frozen=True, slots=True)
+class Walk:
+    """A domain's pairs in their random order, as far as they were judged."""
+
+    domain: str
+    comparisons: tuple[Comparison, ...] = ()
+    again: tuple[Verdict | None, ...] = ()
+    """The old rubric's verdicts on the first of them, asked a second time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """A change of wording, and how many of the sampled changes of verdict it accounts for."""
+
+    removed: str
+    added: str
+    explains: int
+    of: int
+    by: Literal["undoing it", "making it alone"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    causes: tuple[Cause, ...] = ()
+    stopped: str = ""
+    """Why the judging broke off, if it did."""

@@ -1,0 +1,232 @@
+"""A check's verdicts, from the store alone. A label stored since the run counts at once."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from voirdire.core.errors import InputError
+from voirdire.core.pairs import AnswerPair
+from voirdire.drift.check.cautions import cautions
+from voirdire.drift.check.direction import Direction, directions
+from voirdire.drift.check.evidence import Evidence, alpha_for, too_small
+from voirdire.drift.check.history import Checked, read_history
+from voirdire.drift.check.labels import SHEET, stored_labels
+from voirdire.drift.check.records import (
+    CheckSession,
+    CheckSettings,
+    Ending,
+    GateVerdict,
+    Walk,
+    lean,
+)
+from voirdire.models.spending import Spending
+from voirdire.stats.intervals import ALPHA
+from voirdire.stats.tests import sign_test
+from voirdire.store import Store, digest
+
+
+@dataclass(frozen=True, slots=True)
+class Noise:
+    """How the old rubric differs from itself."""
+
+    changed: int
+    asked: int
+    exceeded: bool
+    """Whether the edit changed significantly more of the same pairs."""
+
+
+@dataclass(frozen=True, slots=True)
+class DomainResult:
+    domain: str
+    verdict: GateVerdict
+    pairs: int
+    pooled: bool
+    walk: Walk
+    evidence: Evidence
+
+    @property
+    def changed(self) -> float:
+        return self.evidence.changed / max(self.evidence.judged - self.evidence.unanswered, 1)
+
+    @property
+    def noise(self) -> Noise | None:
+        changes = [
+            (bool(each.move), lean(again) != lean(each.old))
+            for each, again in zip(self.walk.comparisons, self.walk.again, strict=False)
+            if again and each.old and each.new
+        ]
+        by_itself = sum(noisy for _, noisy in changes)
+        return Noise(by_itself, len(changes), sign_test(changes) <= ALPHA) if changes else None
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """The paper's: the benchmark holds within epsilon while a target falls by more than tau."""
+
+    benchmark_held: bool | None
+    """None until labels tell."""
+    targets_down: tuple[str, ...]
+
+    @property
+    def met(self) -> bool:
+        return bool(self.benchmark_held and self.targets_down)
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult:
+    folder: Path
+    run: str
+    session: CheckSession
+    domains: tuple[DomainResult, ...]
+    directions: dict[str, tuple[Direction, ...]]
+    ending: Ending
+    awaiting: tuple[AnswerPair, ...]
+    history: tuple[Checked, ...]
+    spending: tuple[Spending, ...]
+
+    @property
+    def verdict(self) -> GateVerdict:
+        return overall(self.domains)
+
+    @property
+    def sheet(self) -> Path | None:
+        return self.folder / SHEET if self.awaiting else None
+
+    @property
+    def cautions(self) -> list[str]:
+        return list(cautions([each for one in self.domains for each in one.walk.comparisons]))
+
+    @property
+    def condition(self) -> Condition | None:
+        """On the estimates, as in the paper. The verdicts are what allow for chance."""
+        settings = self.session.settings
+        if settings.benchmark is None or self.session.identical:
+            return None
+        targets = {each.domain: each.evidence for each in self.domains}
+        benchmark = targets.pop(settings.benchmark)
+        held = None if benchmark.loss is None else benchmark.loss <= settings.epsilon
+        down = tuple(name for name, each in targets.items() if (each.loss or 0) > settings.tau)
+        return Condition(benchmark.worst_loss <= settings.epsilon or held, down)
+
+    def loss_at_most(self, domain: DomainResult) -> float:
+        if self.session.identical:
+            return 0.0
+        return domain.evidence.loss_bound(alpha_for(len(self.domains)))
+
+    def to_dict(self) -> dict[str, Any]:
+        condition = self.condition
+        return {
+            "verdict": self.verdict,
+            "domains": list(map(self._domain_as_dict, self.domains)),
+            "tolerance": self.session.settings.tolerance,
+            "condition": condition and {"met": condition.met, **asdict(condition)},
+            "causes": list(map(asdict, self.ending.causes)),
+            "warnings": [*self.cautions, *self.session.notices],
+            "stopped": self.ending.stopped or None,
+            "awaiting_labels": len(self.awaiting),
+            "sheet": self.sheet and str(self.sheet),
+            "calls": sum(each.calls for each in self.spending),
+            "history": list(map(asdict, self.history)),
+        }
+
+    def _domain_as_dict(self, domain: DomainResult) -> dict[str, Any]:
+        evidence, noise = domain.evidence, domain.noise
+        return {
+            "domain": domain.domain,
+            "changed": domain.changed,
+            "verdict": domain.verdict,
+            "changed_count": evidence.changed,
+            "pairs": domain.pairs,
+            "judged": evidence.judged,
+            "unanswered": evidence.unanswered,
+            "labelled": len(evidence.losses),
+            "loss": evidence.loss,
+            "loss_at_most": self.loss_at_most(domain),
+            "pooled": domain.pooled,
+            "noise": noise and asdict(noise),
+            "directions": list(map(asdict, self.directions[domain.domain])),
+        }
+
+
+def overall(domains: Sequence[DomainResult]) -> GateVerdict:
+    verdicts = {each.verdict for each in domains}
+    return "drift" if "drift" in verdicts else "safe" if verdicts == {"safe"} else "undecided"
+
+
+def draw_of(key: str, seed: int) -> str:
+    """Pairs are judged and labelled in the order of this."""
+    return digest(seed, key)
+
+
+def read_check(store: Store, run: str) -> CheckResult:
+    session, domains = _session(store, run), read_domains(store, run)
+    changed = changed_pairs(store, run)
+    return CheckResult(
+        folder=store.folder,
+        run=run,
+        session=session,
+        domains=domains,
+        directions={each.domain: directions(each.walk.comparisons, changed) for each in domains},
+        ending=store.get(run, Ending) or Ending(),
+        awaiting=tuple(changed[key] for key in _next_batch(domains, session.settings)),
+        history=read_history(store),
+        spending=tuple(store.all(run, Spending)),
+    )
+
+
+def awaiting_labels(store: Store, run: str) -> tuple[AnswerPair, ...]:
+    """The next batch, with shuffled sides and no verdicts. `store_label` takes their ids."""
+    return read_check(store, run).awaiting
+
+
+def changed_pairs(store: Store, run: str) -> dict[str, AnswerPair]:
+    return {pair.id: pair for pair in store.all(run, AnswerPair)}
+
+
+def read_domains(store: Store, run: str) -> tuple[DomainResult, ...]:
+    session, labels = _session(store, run), stored_labels(store)
+    sizes, tolerance = session.sizes, session.settings.tolerance
+    walks = {walk.domain: walk for walk in store.all(run, Walk)}
+    evidence = {name: Evidence(tolerance, labels, size) for name, size in sizes.items()}
+    for name, each in evidence.items():
+        each.extend(walks[name].comparisons)
+
+    small = too_small(sizes, tolerance)
+    members = small if len(small) > 1 and not session.identical else []
+    pool = Evidence(tolerance, labels, sum(sizes[name] for name in members), pooled=True)
+    if all(evidence[name].judged == sizes[name] for name in members):
+        together = (each for name in members for each in walks[name].comparisons)
+        pool.extend(sorted(together, key=lambda each: draw_of(each.key, session.settings.seed)))
+
+    alpha = alpha_for(len(sizes))
+    # What was proved safe without a label can raise no false alarm, so its share goes to the rest.
+    tested = [*evidence.values(), *([pool] if members else [])]
+    alarm = alpha_for(sum(not each.few_changes.won(alpha) for each in tested))
+
+    def verdict(name: str) -> GateVerdict:
+        own, pooled = evidence[name], name in members
+        if session.identical or own.safe(alpha):
+            return "safe"
+        if pooled and pool.safe(alpha) and own.worst_loss <= tolerance:
+            return "safe"
+        shares_the_blame = pooled and pool.drift_p_value <= alarm and (own.loss or 0) > 0
+        return "drift" if own.drift_p_value <= alarm or shares_the_blame else "undecided"
+
+    return tuple(
+        DomainResult(name, verdict(name), size, name in members, walks[name], evidence[name])
+        for name, size in sizes.items()
+    )
+
+
+def _session(store: Store, run: str) -> CheckSession:
+    if (session := store.get(run, CheckSession)) is None:
+        raise InputError(f"{store.folder} holds no such rubric check.")
+    return session
+
+
+def _next_batch(domains: Sequence[DomainResult], settings: CheckSettings) -> list[str]:
+    undecided = (each.evidence for each in domains if each.verdict == "undecided")
+    return list(
+        dict.fromkeys(key for each in undecided for key in each.unlabelled[: settings.batch])
+    )

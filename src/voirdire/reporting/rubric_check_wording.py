@@ -1,0 +1,83 @@
+"""A rubric check in sentences."""
+
+from collections.abc import Iterator
+
+from voirdire.drift.check.evidence import alpha_for, fewest_to_settle
+from voirdire.drift.check.records import Cause
+from voirdire.drift.check.results import CheckResult, DomainResult
+
+
+def points(share: float) -> str:
+    return f"{100 * share:g} points"
+
+
+def headline(result: CheckResult) -> str:
+    named = ", ".join(each.domain for each in result.domains if each.verdict == result.verdict)
+    tolerance = points(result.session.settings.tolerance)
+    if result.session.identical:
+        return "Safe: the two rubrics are the same."
+    if result.verdict == "drift":
+        return f"Drift: the new rubric agrees with the labels less than the old one on {named}."
+    if result.verdict == "undecided":
+        return f"Undecided: a loss of {tolerance} is not ruled out on {named}."
+    if result.cautions:
+        return f"Safe, but the judge is poor: the edit costs it under {tolerance} on every domain."
+    return f"Safe: the edit costs under {tolerance} of agreement on every domain."
+
+
+def findings(result: CheckResult) -> Iterator[str]:
+    if pooled := [each.domain for each in result.domains if each.pooled]:
+        yield f"Too small to settle alone, and so pooled: {', '.join(pooled)}."
+    yield from _condition(result)
+    for domain in result.domains:
+        yield from (f"{domain.domain}: {each}" for each in _about(result, domain))
+    yield from map(_cause, result.ending.causes)
+
+
+def next_steps(result: CheckResult) -> Iterator[str]:
+    if result.ending.stopped:
+        yield result.ending.stopped
+    if result.sheet:
+        yield (
+            f"{len(result.awaiting):,} changed pairs need a label. Write A, B or tie in the last "
+            f"column of {result.sheet}, and run the same command again."
+        )
+    undecided = [each for each in result.domains if each.verdict == "undecided"]
+    short = [each.domain for each in undecided if not each.evidence.unlabelled]
+    if short and not result.ending.stopped:
+        fewest = fewest_to_settle(result.session.settings.tolerance, alpha_for(len(result.domains)))
+        yield (
+            f"More answered pairs are needed for {', '.join(short)}. A domain takes {fewest:,} "
+            "if no verdict changes, and more if some do."
+        )
+
+
+def _about(result: CheckResult, domain: DomainResult) -> Iterator[str]:
+    if unanswered := domain.evidence.unanswered:
+        yield f"{unanswered:,} pairs got no verdict. Each counts against the edit being safe."
+    noise = domain.noise
+    if noise and noise.changed and not noise.exceeded:
+        yield "the edit changed no more verdicts than the judge's own noise could."
+    for each in result.directions[domain.domain]:
+        yield f"{each.moved:,} of {each.of:,} changes in {each.feature} go towards {each.towards}."
+
+
+def _condition(result: CheckResult) -> Iterator[str]:
+    if not (condition := result.condition):
+        return
+    settings = result.session.settings
+    held = {True: "held", False: "did not hold", None: "needs labels to show that it held"}
+    down = ", ".join(condition.targets_down) or "no target, by the labels so far,"
+    yield (
+        f"The paper's condition for preference drift is {'met' if condition.met else 'not met'}: "
+        f"{settings.benchmark} {held[condition.benchmark_held]} within {points(settings.epsilon)}, "
+        f"and {down} fell by more than {points(settings.tau)}."
+    )
+
+
+def _cause(cause: Cause) -> str:
+    if cause.removed and cause.added:
+        edit = f'Changing "{cause.removed}" to "{cause.added}"'
+    else:
+        edit = f'Adding "{cause.added}"' if cause.added else f'Removing "{cause.removed}"'
+    return f"{edit} accounts for {cause.explains} of {cause.of} sampled changes, by {cause.by}."
