@@ -27,7 +27,7 @@ def headline(result: SearchResult) -> str:
         "repaired": f"Repaired: the winner raises {goal.target} and holds on {guarded}.",
         "undecided": f"Undecided: the winner passed validation, but the test split does not show "
         f"both that it {moved} {goal.target} and that it holds on {guarded}.",
-        "not_found": f"No rewrite passed validation on {guarded}. That does not prove that none can.",
+        "not_found": f"No rewrite passed validation on {guarded}. A longer search may find one.",
     }[result.verdict]
 
 

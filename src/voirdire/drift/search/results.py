@@ -55,10 +55,8 @@ class SearchResult:
     @property
     def at_chance(self) -> list[str]:
         """The domains where the judge is not shown to beat a coin under the seed."""
-        seeds = self.measures("seed").values()
-        return [
-            each.domain for each in seeds if not (each.agreement and each.agreement.beats_chance)
-        ]
+        seeds = {domain: each.agreement for domain, each in self.measures("seed").items()}
+        return [domain for domain, each in seeds.items() if not (each and each.beats_chance)]
 
     def to_dict(self) -> dict[str, Any]:
         return {
