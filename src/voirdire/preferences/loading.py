@@ -69,7 +69,7 @@ def load_pairs(
     """
     if sample is not None and sample < 1:
         raise InputError(f"A sample needs at least one pair, not {sample}.")
-    names = list(dict.fromkeys(map(fspath, sources)))
+    names = list(dict.fromkeys(fspath(source) for source in sources))
     pairs = Pairs(list(map(PairSource.parse, names)), sample, seed)
     if not pairs:
         raise InputError(
