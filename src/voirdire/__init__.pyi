@@ -13,8 +13,8 @@ from .api.reports import report as report
 from .api.rubric_check import rubric_check as rubric_check
 from .api.rubric_eval import rubric_eval as rubric_eval
 from .api.rubric_marks import rubric_marks as rubric_marks
-from .api.rubric_search import rubric_search as rubric_search
 from .api.rubric_propagate import rubric_propagate as rubric_propagate
+from .api.rubric_search import rubric_search as rubric_search
 from .api.scan import scan as scan
 from .api.view import view as view
 from .auditing.metrics import Pair as Pair

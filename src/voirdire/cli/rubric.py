@@ -4,8 +4,8 @@ import typer
 
 from voirdire.cli.pairs import SeveralPairs
 from voirdire.cli.rubric_check import check
-from voirdire.cli.rubric_propagate import propagate
 from voirdire.cli.rubric_eval import evaluate
+from voirdire.cli.rubric_propagate import propagate
 from voirdire.cli.rubric_search import search
 
 # A command that declares `pairs: Pairs` (from cli/pairs.py) takes `--pairs a.jsonl b.jsonl`.

@@ -1,0 +1,153 @@
+"""`rubric propagate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.drift.propagation import preflight
+from voirdire.drift.propagation.records import Propagation
+from voirdire.drift.propagation.results import PropagationResult, read_propagation
+from voirdire.drift.propagation.selection import select
+from voirdire.drift.propagation.session import Cast, propagate
+from voirdire.drift.propagation.settings import PRESETS, Settings
+from voirdire.files.records import explain, read_toml
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection, is_toy
+from voirdire.preferences import load_pairs
+
+TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def rubric_propagate(
+    old: PathArgument | JudgeRubric,
+    new: PathArgument | JudgeRubric,
+    *,
+    pairs: PathArgument | Sequence[PathArgument],
+    model: str | Model | None = None,
+    policy: str | None = None,
+    benchmark: str | None = None,
+    target: str | None = None,
+    train_on: str = "mixed",
+    evaluator: str | Model | None = None,
+    evaluator_url: str | None = None,
+    reward_model: str | None = None,
+    lower_is_better: bool = False,
+    best_of: int | None = None,
+    labels_only: bool = False,
+    gpus: int = 1,
+    preset: str = "default",
+    settings: PathArgument | Mapping[str, object] | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    connection: Connection = Connection(),
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> PropagationResult:
+    """Label pairs under two rubrics, train a policy on each by DPO, and compare the policies.
+
+    `settings`, a TOML file or a mapping, changes the `preset`. `sample` limits the pairs that are
+    labelled for training. A `reward_model` or an `evaluator` compares, or else the judge does.
+    """
+    if evaluator and reward_model:
+        raise InputError("Give an evaluator or a reward model, but not both.")
+    if lower_is_better and not reward_model:
+        raise InputError("--lower-is-better needs a --reward-model.")
+    if (connection.base_url and not model) or (evaluator_url and not evaluator):
+        raise InputError("A server's URL needs a model too.", fix="Name one as openai/NAME.")
+    policy = None if labels_only else policy or TOY_POLICY
+    rubrics = {"old": _as_rubric(old), "new": _as_rubric(new)}
+    chosen = _as_settings(preset, settings, best_of=best_of, train_pairs=sample)
+    sources: list[PathArgument] = as_list(pairs)
+    loaded = load_pairs(sources)
+    selection = select(loaded, benchmark, target, train_on, chosen, seed)
+    if labels_only:
+        selection = replace(selection, held_out=[], prompts=[])
+    else:
+        preflight.check_trainable(selection, chosen.training, gpus)
+
+    judge = referee = as_model(model or TOY_MODEL, connection, progress, budget)
+    if evaluator and not labels_only:
+        referee = _as_evaluator(evaluator, evaluator_url, judge, connection, progress, budget)
+    cast = Cast(
+        judge=judge,
+        policy=preflight.find_policy(policy) if policy else None,
+        evaluator=preflight.find_reward_model(reward_model)
+        if reward_model and not labels_only
+        else referee,
+    )
+    asked = Propagation(
+        rubrics=rubrics,
+        judge=judge.name,
+        policy=policy,
+        evaluator=reward_model or referee.name,
+        lower_is_better=lower_is_better,
+        settings=chosen,
+        seed=seed,
+        gpus=gpus,
+        notices=loaded.notices,
+    )
+    asked = replace(asked, notices=(*_notices(asked), *asked.notices))
+    with open_store(out, "rubric-propagate", budget) as store:
+        run = run_to_end(propagate(asked, cast, selection, store, budget, progress))
+        return read_propagation(store, run)
+
+
+def _as_rubric(rubric: PathArgument | JudgeRubric) -> JudgeRubric:
+    return rubric if isinstance(rubric, JudgeRubric) else JudgeRubric.read(Path(rubric))
+
+
+def _as_settings(
+    preset: str, changes: PathArgument | Mapping[str, object] | None, **options: int | None
+) -> Settings:
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}.", fix=f"Choose {', '.join(PRESETS)}.")
+    values = PRESETS[preset].model_dump()
+    if isinstance(changes, Mapping):
+        values |= changes
+    elif changes:
+        values = read_toml(Path(changes), Settings, **values).model_dump()
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        return Settings.model_validate(values | given)
+    except ValidationError as error:
+        raise InputError(f"A setting is wrong: {explain(error)}") from error
+
+
+def _as_evaluator(
+    evaluator: str | Model,
+    url: str | None,
+    judge: Model,
+    connection: Connection,
+    progress: Progress,
+    budget: Budget,
+) -> Model:
+    """With no URL of its own, it shares the judge's server if it shares its provider."""
+    if isinstance(evaluator, str) and evaluator.split("/")[0] == judge.name.split("/")[0]:
+        url = url or connection.base_url
+    opened = as_model(evaluator, replace(connection, base_url=url), progress, budget)
+    if opened.name == judge.name and opened.identity != judge.identity:
+        raise InputError(f"The judge and the evaluator are two models with one name, {judge.name}.")
+    return opened
+
+
+def _notices(asked: Propagation) -> Iterator[str]:
+    roles = {"judge": asked.judge}
+    if asked.policy:
+        roles |= {"policy": asked.policy, "evaluator": asked.evaluator}
+    for role, name in roles.items():
+        if is_toy(name):
+            yield f"The {role}, {name}, is a toy. Its results say little about larger models."
+    if asked.policy and asked.evaluator == asked.judge:
+        yield (
+            "The judge that made the labels also compares the policies, so the win rates are not "
+            "independent. Name an --evaluator or a --reward-model."
+        )

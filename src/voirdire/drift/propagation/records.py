@@ -1,0 +1,78 @@
+"""What a run stores."""
+
+from dataclasses import dataclass
+
+from voirdire.core.pairs import Side
+from voirdire.drift.propagation.settings import Settings
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.judges.verdicts import Judgement
+
+COMMAND = "rubric propagate"
+RUBRICS = ("old", "new")
+"""Also the names of the policies that are trained on their labels."""
+UNTRAINED = "untrained"
+MATCHES = (("new", "old"), ("old", UNTRAINED), ("new", UNTRAINED))
+
+
+@dataclass(frozen=True, slots=True)
+class Propagation:
+    """What was asked for."""
+
+    rubrics: dict[str, JudgeRubric]
+    judge: str
+    policy: str | None
+    """None if only the labels are wanted."""
+    evaluator: str
+    lower_is_better: bool
+    settings: Settings
+    seed: int
+    gpus: int
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    id: str
+    group: str
+    prompt_key: str
+    held_out: bool
+    reference: Side | None
+    judgements: dict[str, Judgement]
+    """By rubric."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    policy: str
+    weights: str
+    """A folder, relative to the run's."""
+    pairs: int
+    too_long: int
+
+
+@dataclass(frozen=True, slots=True)
+class Margins:
+    """DPO's implicit reward for a held-out pair's answer A, less that for its answer B."""
+
+    id: str
+    by_policy: dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Bout:
+    """One policy's credit against another on a prompt: 0 to 1, or None if there is no verdict."""
+
+    policy: str
+    against: str
+    mean: float | None
+    best: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    group: str
+    prompt: str
+    samples: dict[str, list[str]]
+    """By policy. There are none for a prompt that is too long."""
+    bouts: list[Bout]
+    calls_failed: bool

@@ -1,0 +1,1 @@
+"""The child process that trains, measures and samples. Only it imports trl and peft."""
