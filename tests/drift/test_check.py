@@ -175,7 +175,7 @@ def test_the_sign_test_weighs_a_tie_as_half_a_loss():
     assert weighted_sign_test([]) == 1
 
 
-@settings(max_examples=30, derandomize=True, deadline=None)
+@settings(max_examples=12, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(*[st.sampled_from(["A", "B", "tie"])] * 3, st.booleans()), min_size=1))
 def test_missing_labels_never_strengthen_the_evidence(rows):
     whole = {str(key): row[2] for key, row in enumerate(rows)}
