@@ -45,7 +45,7 @@ async def _run(
     write_text(orders, JOBS.dump_json(jobs).decode())
     with log_path.open("ab") as log:
         child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", *launcher, *_WORKER, orders.absolute()),
+            *(sys.executable, "-P", *launcher, *_WORKER, str(orders.absolute())),
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
