@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 from voirdire.execution import Runner
 from voirdire.sandbox import diagnose, find_sandbox
 
+pytest_plugins = ["tests.support.browser"]
+
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

@@ -61,6 +61,11 @@ def open_store(out: PathArgument | None, default: str, budget: Budget) -> Store:
     return Store(Path(out) if out else RUNS / default, write=True, cache_only=budget.dry_run)
 
 
+def check_base_url(connection: Connection, *models: object) -> None:
+    if connection.base_url and not any(models):
+        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+
+
 def as_model(
     model: str | Model, connection: Connection, progress: Progress, budget: Budget = Budget()
 ) -> Model:
