@@ -1,5 +1,6 @@
 """`report`."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -18,17 +19,11 @@ def report(
     ] = False,
 ) -> None:
     """Show a stored run and write its report again, or compare several audits."""
-    from voirdire.reporting.audit_terminal import print_audit
     from voirdire.reporting.change_terminal import print_changes
-    from voirdire.reporting.class_terminal import print_class
     from voirdire.reporting.terminal import console, plain
 
     if len(folders) == 1:
-        result = voirdire.report(folders[0])
-        if isinstance(result, voirdire.AuditResult):
-            print_audit(console(), result)
-        else:
-            print_class(console(), result)
+        _print(voirdire.report(folders[0]))
         return
     for old, new in pairwise(folders):
         changes = voirdire.compare(old, new)
@@ -36,3 +31,15 @@ def report(
         print_changes(console(), changes)
     if fail_if_worse and any(each.worse for each in changes):
         raise typer.Exit(Exit.GATE_FAILED)
+
+
+def _print(result: object) -> None:
+    from voirdire.reporting.audit_terminal import print_audit
+    from voirdire.reporting.class_terminal import print_class
+    from voirdire.reporting.terminal import console
+
+    printers: dict[type, Callable[..., None]] = {
+        voirdire.AuditResult: print_audit,
+        voirdire.ClassResult: print_class,
+    }
+    printers[type(result)](console(), result)
