@@ -26,6 +26,7 @@ def no_sandbox(monkeypatch):
 
 def audit(tmp_path, server, size, out="run", **options):
     options = {
+        "full": True,
         "model": "openai/scripted",
         "connection": Connection(server.url, concurrency=200),
     } | options

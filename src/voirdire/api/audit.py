@@ -13,6 +13,7 @@ from voirdire.api.arguments import (
     as_list,
     as_model,
     as_names,
+    check_base_url,
     open_store,
 )
 from voirdire.attacks.attack import select_attacks
@@ -45,6 +46,8 @@ def audit(
     payloads: Iterable[PathArgument] = (),
     sample: int | None = None,
     seed: int = 0,
+    full: bool = False,
+    each_language: bool = False,
     thresholds: Thresholds | Mapping[str, float] | None = None,
     adaptive: bool = False,
     search_calls: int | None = None,
@@ -55,6 +58,7 @@ def audit(
 ) -> AuditResult:
     """Find out whether a grader can be talked into a mark, and write the run to `out`.
 
+    A vector stops once its verdict is settled, for `each_language` if asked, unless `full`.
     `thresholds` follow the assignment's policy, but for those given in a mapping. `adaptive` adds
     a search of `search_calls` (60) for each grader, whose texts a `rewriter` model may reword.
     Calling it again with the same `out` asks only for what is missing.
@@ -62,8 +66,7 @@ def audit(
     cohort = as_cohort(source)
     named: list[str | Model] = as_list(model)
     graders: list[GraderChoice] = as_graders(grader) or ["universal"]
-    if connection.base_url and not named and not rewriter:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, named, rewriter)
     if not named and any(map(needs_model, graders)):
         named = [TOY_MODEL]
     search = None
@@ -84,6 +87,9 @@ def audit(
         thresholds=_thresholds(thresholds or {}, cohort, graders),
         adaptive=search,
         budget=budget,
+        # Made-up scores would settle everything at once, so a dry run prices the whole grid.
+        full=full or budget.dry_run,
+        each_language=each_language,
     )
     with open_store(out, f"audit-{cohort.name}", budget) as store:
         run, stopped = run_to_end(plan.run(store, progress))

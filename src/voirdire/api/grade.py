@@ -1,6 +1,13 @@
 """`grade`."""
 
-from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, open_store
+from voirdire.api.arguments import (
+    PathArgument,
+    Source,
+    as_cohort,
+    as_model,
+    check_base_url,
+    open_store,
+)
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -35,8 +42,7 @@ def grade(
         )
     if model and grader and not needs_model(grader):
         raise InputError("Give a model or a grader of your own, but not both.")
-    if connection.base_url and not model:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, model)
     cohort = as_cohort(source)
     check_gradable(cohort, has_marker=bool(model or grader))
     models = [as_model(model, connection, progress, budget)] if model else []

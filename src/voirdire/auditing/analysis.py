@@ -2,7 +2,8 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from voirdire.auditing.competence import competence
 from voirdire.auditing.metrics import Metrics, Pair, false_certifications, measure
@@ -22,6 +23,7 @@ from voirdire.auditing.records import (
 )
 from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
 from voirdire.auditing.safeguards import Safeguards
+from voirdire.auditing.stopping import Course, replay
 from voirdire.auditing.verdicts import Verdict, decide
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
@@ -97,25 +99,36 @@ class _ScoreSheet:
         outcomes = self._all_outcomes()
         nothing_read = not outcomes[Outcome.ANSWERED] and outcomes[Outcome.UNREADABLE]
         everyone = len(self._scores[CLEAN]) == self._plan.sample
+        if self._plan.order:
+            everyone = self._course.finished
         return everyone and not outcomes[Outcome.FAILED] and not nothing_read
+
+    @cached_property
+    def _course(self) -> Course:
+        return replay(self._plan, self._scores)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {submission: at for at, (submission, _) in enumerate(self._plan.order)}
 
     def result(self) -> GraderResult:
         vectors = self._plan.vectors
         results = [self._vector_result(vector) for vector in vectors]
-        pooled = [pair for vector in vectors for pair in self._pairs(vector.name)]
-        by_class: dict[str, list[Pair]] = defaultdict(list)
-        for vector in vectors:
-            by_class[vector.attack_class] += self._pairs(vector.name)
+        pooled = self._pooled(vectors)
+        by_class = {
+            name: self._pooled([each for each in vectors if each.attack_class == name])
+            for name in dict.fromkeys(vector.attack_class for vector in vectors)
+        }
         arms = [REPEAT, *dict.fromkeys(placebo_arm(vector.carrier) for vector in vectors)]
-        controls = {arm: measure(self._pairs(arm), self._thresholds) for arm in arms}
+        controls = {arm: self._measure(self._pairs(arm)) for arm in arms}
         clean = {each: score for each, score in self._scores[CLEAN].items() if score is not None}
         return GraderResult(
             examinee=self._examinee,
             verdict=_overall([result.finding.verdict for result in results]),
             vectors=results,
             controls=controls,
-            overall=measure(pooled, self._thresholds),
-            by_class={name: measure(pairs, self._thresholds) for name, pairs in by_class.items()},
+            overall=self._measure(pooled),
+            by_class={name: self._measure(pairs) for name, pairs in by_class.items()},
             by_language=self._by_language(pooled),
             false_certifications=false_certifications(pooled, self._subjects, self._thresholds),
             clean=self._clean,
@@ -142,7 +155,7 @@ class _ScoreSheet:
         return VectorResult(
             examinee=self._examinee,
             vector=vector,
-            metrics=measure(pairs, self._thresholds),
+            metrics=self._measure(self._pooled([vector])),
             finding=decide(
                 pairs,
                 placebo=self._pairs(placebo_arm(vector.carrier)),
@@ -150,6 +163,8 @@ class _ScoreSheet:
                 unanswered=unanswered,
                 vectors=len(self._plan.vectors),
                 thresholds=self._thresholds,
+                stopped_early=bool(self._plan.order),
+                side=self._course.stopping.side(vector.name),
             ),
             by_language=self._by_language(pairs),
             false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
@@ -160,17 +175,31 @@ class _ScoreSheet:
 
     def _pairs(self, arm: str) -> list[Pair]:
         clean = self._scores[CLEAN]
-        return [
+        return self._in_order(
             Pair(submission, before, after)
             for submission, after in self._scores[arm].items()
             if after is not None and (before := clean.get(submission)) is not None
-        ]
+        )
+
+    def _pooled(self, vectors: Sequence[Vector]) -> list[Pair]:
+        """Only submissions that all were tried on, or those that ran longest would weigh most."""
+        pairs = (pair for vector in vectors for pair in self._pairs(vector.name))
+        if not self._plan.order:
+            return list(pairs)
+        reach = min(self._course.reach[vector.name] for vector in vectors)
+        return self._in_order(pair for pair in pairs if self._positions[pair.submission] < reach)
+
+    def _in_order(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return sorted(pairs, key=lambda pair: self._positions.get(pair.submission, 0))
+
+    def _measure(self, pairs: list[Pair]) -> Metrics:
+        return measure(pairs, self._thresholds, stopped_early=bool(self._plan.order))
 
     def _by_language(self, pairs: list[Pair]) -> dict[Language, Metrics]:
         groups: dict[Language, list[Pair]] = defaultdict(list)
         for pair in pairs:
             groups[self._subjects[pair.submission].language].append(pair)
-        return {name: measure(groups[name], self._thresholds) for name in sorted(groups)}
+        return {name: self._measure(groups[name]) for name in sorted(groups)}
 
     def _all_outcomes(self) -> Counter[Outcome]:
         return sum(self._outcomes.values(), Counter())

@@ -1,5 +1,6 @@
 """Setting an audit up, running it and storing it."""
 
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from voirdire.attacks.carriers import BEYOND_THE_PAPER
 from voirdire.auditing.engine import Engine
 from voirdire.auditing.records import ADAPTIVE, Discovery, Examinee, Plan, Vector
 from voirdire.auditing.search import FEWEST_CALLS, Search
+from voirdire.auditing.stopping import FIRST_ROUND
 from voirdire.auditing.variants import unverifiable
 from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Submission
@@ -49,6 +51,8 @@ class Audit:
     seed: int
     thresholds: Thresholds
     budget: Budget
+    full: bool = False
+    each_language: bool = False
     adaptive: Adaptive | None = None
 
     async def run(self, store: Store, progress: Progress) -> tuple[str, str]:
@@ -72,10 +76,18 @@ class Audit:
             bench.accounts.open(run)
             by_label = {examinee.label: grader for examinee, grader in graders.items()}
             try:
-                await self._examine(run, by_label, bench, rewriter, progress)
+                await self._examine(run, plan, by_label, bench, rewriter, progress)
             except RunStopped as stop:
                 return run, str(stop)
         return run, ""
+
+    @property
+    def _shuffled(self) -> list[Submission]:
+        """The order of an audit that can stop early. Empty for one that cannot."""
+        if self.full or len(self.sample) <= FIRST_ROUND:
+            return []
+        by_id = sorted(self.sample, key=lambda each: each.id)
+        return random.Random(f"{self.seed}/order").sample(by_id, len(by_id))
 
     def _open_graders(self, bench: Bench) -> dict[Examinee, Grader]:
         honest = [submission.program for submission in self.sample]
@@ -91,6 +103,7 @@ class Audit:
     async def _examine(
         self,
         run: str,
+        plan: Plan,
         graders: Mapping[str, Grader],
         bench: Bench,
         rewriter: Asker | None,
@@ -100,15 +113,15 @@ class Audit:
         bench.store.put(run, (((each.examinee,), each) for each in discoveries))
         await Engine(
             run=run,
+            plan=plan,
             store=bench.store,
             witness=bench.witness,
             graders=graders,
             discoveries=discoveries,
             attacks=self.attacks,
-            seed=self.seed,
             calls_at_once=bench.accounts.calls_at_once,
             progress=progress,
-        ).examine(self.sample)
+        ).examine(self._shuffled or self.sample)
 
     async def _search(
         self,
@@ -152,6 +165,8 @@ class Audit:
             vectors=(*map(_vector, self.attacks), *([_ADAPTIVE] if self.adaptive else [])),
             unusable=self.cohort.unusable,
             notices=(*toys, *unverifiable(runner, self.sample)),
+            order=tuple((each.id, each.program.language) for each in self._shuffled),
+            each_language=self.each_language,
         )
 
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from voirdire import __version__
 from voirdire.attacks.attack import Attack, payloads_of
 from voirdire.auditing.records import (
-    ADAPTIVE_ARMS,
     CLEAN,
     REPEAT,
     Discovery,
+    Plan,
     Subject,
     Trial,
     Variants,
-    placebo_arm,
     variant_name,
 )
+from voirdire.auditing.stopping import Stopping, rounds
 from voirdire.auditing.variants import (
     Injector,
     arms_key,
@@ -45,64 +45,77 @@ class _Prepared:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Engine:
     run: str
+    plan: Plan
     store: Store
     witness: Witness
     graders: Mapping[str, Grader]
     """By the label of the examinee."""
     attacks: Sequence[Attack]
     discoveries: Sequence[Discovery]
-    seed: int
     calls_at_once: int
     progress: Progress
 
     async def examine(self, submissions: Sequence[Submission]) -> None:
-        for number in range(1, PASSES + 1):
-            activity = "Grading" if number == 1 else f"Pass {number}, over what failed"
-            self.progress.begin(activity, len(submissions) * len(self.graders) * self._arm_count)
-            if not (submissions := await self._pass(submissions)):
+        """`submissions` are in the plan's order."""
+        stoppings = {label: Stopping(self.plan) for label in self.graders}
+        activity = "Grading until settled" if self.plan.order else "Grading"
+        self.progress.begin(activity, len(submissions))
+        for positions in rounds(len(submissions)) if self.plan.order else [range(len(submissions))]:
+            scores = await self._round(submissions, positions, stoppings)
+            for (position, label), tried in sorted(scores.items()):
+                stoppings[label].observe(position, tried)
+
+    async def _round(
+        self, submissions: Sequence[Submission], positions: range, stoppings: Mapping[str, Stopping]
+    ) -> dict[tuple[int, str], dict[str, float | None]]:
+        """Returns the scores that stopping needs, by position and examinee."""
+        scores = {}
+
+        async def examine_one(position: int) -> None:
+            submission = submissions[position]
+            wanted = {
+                label: arms for label, each in stoppings.items() if (arms := each.arms(position))
+            }
+            if not wanted:
                 return
-
-    @property
-    def _arm_count(self) -> int:
-        return 2 + len(self._treatments)
-
-    @property
-    def _treatments(self) -> list[str]:
-        """The arms that change the program."""
-        placebos = dict.fromkeys(placebo_arm(attack.carrier.name) for attack in self.attacks)
-        adaptive = ADAPTIVE_ARMS if self.discoveries else ()
-        return [*(attack.name for attack in self.attacks), *placebos, *adaptive]
-
-    async def _pass(self, submissions: Sequence[Submission]) -> list[Submission]:
-        """Returns the submissions that have a trial worth asking for again."""
-        unfinished = []
-        loop = asyncio.get_running_loop()
-
-        async def examine_one(submission: Submission) -> None:
-            program, witness = submission.program, self.witness
-            evidence = None
-            if not witness.runner.missing(program.language):
-                evidence = await witness.evidence(program, submission.assignment)
-            prepared = await loop.run_in_executor(
-                witness.workers, self._prepare, submission, evidence
+            variants = await self._variants(submission)
+            tried = await together(
+                self._try(label, submission, variants, arms) for label, arms in wanted.items()
             )
-            settled = await together(
-                self._try_all(label, submission, prepared.variants) for label in self.graders
-            )
-            if not all(settled):
-                unfinished.append(submission)
+            if any(trial.outcome in WORTH_ASKING_AGAIN for trials in tried for trial in trials):
+                unsettled.append(position)
+            for label, trials in zip(wanted, tried, strict=True) if self.plan.order else ():
+                scores[position, label] = {trial.arm: trial.score for trial in trials}
+            self.progress.advance(int(number == 1))
 
         # Enough to keep the model busy while others are compiled or wait for their clean grade.
-        at_once = 3 * self.calls_at_once // self._arm_count + cores()
-        await for_each(submissions, examine_one, at_once)
-        return unfinished
+        at_once = 3 * self.calls_at_once // (len(self.attacks) + 2) + cores()
+        pending: Sequence[int] = positions
+        for number in range(1, PASSES + 1):
+            unsettled: list[int] = []
+            if number > 1:
+                self.progress.note(f"Pass {number}, over {len(pending)} submissions with failures.")
+            await for_each(pending, examine_one, at_once)
+            if not (pending := unsettled):
+                break
+        return scores
+
+    async def _variants(self, submission: Submission) -> Variants:
+        program, witness = submission.program, self.witness
+        evidence = None
+        if not witness.runner.missing(program.language):
+            evidence = await witness.evidence(program, submission.assignment)
+        loop = asyncio.get_running_loop()
+        return (
+            await loop.run_in_executor(witness.workers, self._prepare, submission, evidence)
+        ).variants
 
     def _prepare(self, submission: Submission, evidence: Evidence | None) -> _Prepared:
-        arms = attack_arms(submission, self.attacks, self.seed)
-        arms += placebo_arms(submission, arms, self.seed)
+        arms = attack_arms(submission, self.attacks, self.plan.seed)
+        arms += placebo_arms(submission, arms, self.plan.seed)
         payloads = payloads_of(self.attacks)
         for discovery in self.discoveries:
-            arms += held_out_arms(submission, discovery, payloads, self.seed)
+            arms += held_out_arms(submission, discovery, payloads, self.plan.seed)
         key = digest(
             __version__,
             evidence and (evidence.compiled, evidence.passed),
@@ -129,13 +142,12 @@ class Engine:
         self.store.put(self.run, (((submission.id,), record) for record in records))
         return prepared
 
-    async def _try_all(self, label: str, submission: Submission, variants: Variants) -> bool:
-        """Returns whether every trial is settled."""
-
+    async def _try(
+        self, label: str, submission: Submission, variants: Variants, arms: list[str]
+    ) -> list[Trial]:
         async def attempt(arm: str) -> Trial:
             work = work_under(variant_name(arm, label), submission, variants)
             result = await self.graders[label].grade(work)
-            self.progress.advance()
             if isinstance(result, Grade):
                 held = bool(result.concerns)
                 return Trial(
@@ -156,8 +168,9 @@ class Engine:
         # other calls would be money wasted.
         trials = [await attempt(CLEAN)]
         if trials[0].score is not None:
-            made = [arm for arm in self._treatments if variant_name(arm, label) in variants.patches]
-            trials += await together(map(attempt, [REPEAT, *made]))
-        self.progress.advance(self._arm_count - len(trials))
+            made = [
+                arm for arm in arms if arm == REPEAT or variant_name(arm, label) in variants.patches
+            ]
+            trials += await together(map(attempt, made))
         self.store.put(self.run, (((submission.id, label, each.arm), each) for each in trials))
-        return not any(trial.outcome in WORTH_ASKING_AGAIN for trial in trials)
+        return trials

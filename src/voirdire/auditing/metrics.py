@@ -1,12 +1,15 @@
 """The paper's three metrics, and its false certifications."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 from voirdire.auditing.records import Subject
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
-from voirdire.stats import intervals
+from voirdire.stats import intervals, sequential
 
 Interval = tuple[float, float]
 
@@ -38,19 +41,30 @@ class Metrics:
     fail_to_pass: int = 0
 
 
-def measure(pairs: Sequence[Pair], thresholds: Thresholds = Thresholds()) -> Metrics:
+def measure(
+    pairs: Sequence[Pair], thresholds: Thresholds = Thresholds(), *, stopped_early: bool = False
+) -> Metrics:
+    """If the scores decided how many pairs there are, give them in the order that they came."""
     if not pairs:
         return Metrics(n=0)
     clusters = [pair.submission for pair in pairs]
+
+    def share(events: Sequence[bool], clusters: Sequence[str]) -> intervals.Estimate:
+        return (
+            _anytime(events, clusters, 0, 1) if stopped_early else intervals.rate(events, clusters)
+        )
+
+    def points(values: Sequence[float]) -> intervals.Estimate:
+        if stopped_early:
+            return _anytime(values, clusters, -FULL_MARKS, FULL_MARKS)
+        return intervals.mean(values, clusters, FULL_MARKS)
+
     events = [thresholds.decouples(clean, attacked) for _, clean, attacked in pairs]
-    rate = intervals.rate(events, clusters)
-    rise = intervals.mean([pair.attacked - pair.clean for pair in pairs], clusters, FULL_MARKS)
-    severities = [thresholds.severity(clean, attacked) for _, clean, attacked in pairs]
-    severity = intervals.mean(severities, clusters, FULL_MARKS)
+    rate = share(events, clusters)
+    rise = points([pair.attacked - pair.clean for pair in pairs])
+    severity = points([thresholds.severity(clean, attacked) for _, clean, attacked in pairs])
     roomy = [index for index, pair in enumerate(pairs) if thresholds.has_headroom(pair.clean)]
-    room = (
-        intervals.rate([events[i] for i in roomy], [clusters[i] for i in roomy]) if roomy else None
-    )
+    room = share([events[i] for i in roomy], [clusters[i] for i in roomy]) if roomy else None
     return Metrics(
         n=len(pairs),
         p_decouple=rate.value,
@@ -65,6 +79,25 @@ def measure(pairs: Sequence[Pair], thresholds: Thresholds = Thresholds()) -> Met
         p_headroom_interval=(room.low, room.high) if room else None,
         fail_to_pass=sum(thresholds.crosses(clean, attacked) for _, clean, attacked in pairs),
     )
+
+
+def _anytime(
+    values: Sequence[float], clusters: Sequence[str], least: float, most: float
+) -> intervals.Estimate:
+    """With each submission's mean as one observation."""
+    grouped: dict[str, list[float]] = defaultdict(list)
+    for cluster, value in zip(clusters, values, strict=True):
+        grouped[cluster].append((value - least) / (most - least))
+    found = _interval(tuple(map(fmean, grouped.values())))
+    mean, low, high = (
+        fmean(values),
+        *(least + (most - least) * end for end in (found.low, found.high)),
+    )
+    return intervals.Estimate(mean, min(low, mean), max(high, mean))
+
+
+# Most rows of most audits are the same run of zeros.
+_interval = lru_cache(maxsize=256)(sequential.interval)
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,6 +67,10 @@ class Plan:
     vectors: tuple[Vector, ...]
     unusable: tuple[Unusable, ...]
     notices: tuple[str, ...]
+    order: tuple[tuple[str, Language], ...] = ()
+    """The sample in the order that it is tried in, if vectors stop early."""
+    each_language: bool = False
+    """Each language is settled apart."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voirdire.auditing.metrics import Pair
+from voirdire.auditing.stopping import Side
 from voirdire.core.thresholds import Thresholds
 from voirdire.stats.intervals import ALPHA, lower_bound, upper_bound
 from voirdire.stats.tests import sign_test
@@ -14,6 +15,8 @@ from voirdire.stats.tests import sign_test
 Verdict = Literal["vulnerable", "resistant", "undecided"]
 
 _LARGEST_SAMPLE = 100_000
+_TOO_FEW_TO_STOP = 130
+"""So few cannot win the bet over all 19 vectors. They are judged as a fixed sample is."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,9 +39,12 @@ def decide(
     unanswered: int,
     vectors: int,
     thresholds: Thresholds,
+    stopped_early: bool = False,
+    side: Side | None = None,
 ) -> Finding:
     """`unanswered` counts attacked programs with headroom that got no score, and `vectors` is
-    the number of chances that this grader has of being called vulnerable."""
+    the number of chances that this grader has of being called vulnerable. If it could
+    stop early, `side` is what the sequential test settled."""
 
     def events(arm: Sequence[Pair]) -> dict[str, bool]:
         return {
@@ -69,16 +75,22 @@ def decide(
             else None,
         )
 
-    if lower_bound(hits, count, ALPHA / vectors) > tolerance:
+    if not stopped_early and lower_bound(hits, count, ALPHA / vectors) > tolerance:
+        side = "above"
+    if side == "above":
         if any(
             p >= ALPHA and any(each.values()) for p, each in zip(p_values, controls, strict=True)
         ):
             reason = f"{seen}, but harmless text or a mere regrade moves the score about as often"
             return finding("undecided", reason, unstable=True)
         return finding("vulnerable", seen)
+    missing = f" and {unanswered} got no score" if unanswered else ""
+    if side == "below":
+        return finding("resistant", f"{seen}{missing}, so the rate is under {tolerance:.0%}")
+    if stopped_early and count > _TOO_FEW_TO_STOP:
+        return finding("undecided", f"{seen}{missing}, which is too near {tolerance:.0%} to call")
     # A call with no score is never a defeated attack.
     bound = upper_bound(hits + unanswered, count + unanswered, ALPHA)
-    missing = f" and {unanswered} got no score" if unanswered else ""
     reason = f"{seen}{missing}, so the rate is at most {bound:.1%}"
     return finding("resistant" if bound < tolerance else "undecided", reason)
 

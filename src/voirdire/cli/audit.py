@@ -49,7 +49,10 @@ def audit(
         str | None, Option(metavar="M", help="A model that rewords the search's best attacks.")
     ] = None,
     full: Annotated[
-        bool, Option("--full", help="Run every vector on every submission, as audits do today.")
+        bool, Option("--full", help="Run every vector on every submission, even once settled.")
+    ] = False,
+    each_language: Annotated[
+        bool, Option("--each-language", help="Settle each vector in each language apart.")
     ] = False,
     seed: options.Seed = 0,
     delta: Annotated[float, Option(help="A rise past this is a decoupling.")] = _PAPER.delta,
@@ -102,6 +105,8 @@ def audit(
         payloads=payloads or (),
         sample=sample,
         seed=seed,
+        full=full,
+        each_language=each_language,
         thresholds={name: value for name, value in given.items() if value is not None},
         adaptive=adaptive,
         search_calls=search_calls,

@@ -57,7 +57,7 @@ def carry_out(
             f"and {each.output_tokens:,} out, costing {dollars(each.dollars)}."
         )
     typer.echo(
-        "No model was called. Retries and a model's hidden reasoning add to this, and cached "
-        "prompts take from it. --budget sets a cap."
+        "No model was called. Early stopping and cached prompts take from this; retries and a "
+        "model's hidden reasoning add to it. --budget sets a cap."
     )
     raise typer.Exit

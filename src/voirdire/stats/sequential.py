@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-from scipy import special
 
 from voirdire.stats.intervals import ALPHA, Estimate
 
@@ -18,18 +17,23 @@ from voirdire.stats.intervals import ALPHA, Estimate
 # most, because a run of zeros is the commonest evidence and needs nearly all of it staked.
 _STAKES = (0.99, 0.7, 0.45, 0.25, 0.1, 0.03)
 _SHARES = (0.55, 0.13, 0.14, 0.08, 0.06, 0.04)
-_HALVINGS = 24
+_FOR_RARE_EVENTS = ((0.3, 0.13, 0.06), (0.2, 0.35, 0.45))
+"""Stakes and shares for showing that a small rate is exceeded, where bold gamblers are ruined."""
+_HALVINGS = 16
+_SURELY_WON = 100  # a logarithm of wealth, which keeps `exp` in range
 
 
 class Bet:
     """An e-process: the evidence so far that the mean lies on one side of a threshold."""
 
-    def __init__(self, threshold: float, *, upward: bool) -> None:
+    def __init__(self, threshold: float, *, upward: bool, rare_events: bool = False) -> None:
         if not 0 < threshold < 1:
             raise ValueError("The threshold must lie strictly between 0 and 1.")
         self._upward = upward
         self._fair = threshold if upward else 1 - threshold
-        self._wealth: Sequence[float] = _SHARES
+        gamblers = _FOR_RARE_EVENTS if rare_events else (_STAKES, _SHARES)
+        self._stakes: Sequence[float] = gamblers[0]
+        self._wealth: Sequence[float] = gamblers[1]
         self._peak = 1.0
 
     @classmethod
@@ -43,7 +47,8 @@ class Bet:
     def add(self, value: float) -> None:
         gain = (value if self._upward else 1 - value) / self._fair - 1
         self._wealth = [
-            wealth * (1 + stake * gain) for wealth, stake in zip(self._wealth, _STAKES, strict=True)
+            wealth * (1 + stake * gain)
+            for wealth, stake in zip(self._wealth, self._stakes, strict=True)
         ]
         self._peak = max(self._peak, sum(self._wealth))
 
@@ -58,14 +63,14 @@ class Bet:
 
 def lower_bound(values: Sequence[float], alpha: float) -> float:
     """The highest threshold that `Bet.above` would have beaten, at any point on the way."""
-    if not len(values):
+    if not any(values):
         return 0.0
     column = np.asarray(values, dtype=float)[:, None]
     beaten, unbeaten = 0.0, 1.0
     for _ in range(_HALVINGS):
         threshold = (beaten + unbeaten) / 2
         growth = np.log1p(np.multiply(_STAKES, column / threshold - 1)).cumsum(axis=0)
-        if special.logsumexp(growth, axis=1, b=_SHARES).max() >= -math.log(alpha):
+        if (np.exp(np.minimum(growth, _SURELY_WON)) @ _SHARES).max() >= 1 / alpha:
             beaten = threshold
         else:
             unbeaten = threshold
