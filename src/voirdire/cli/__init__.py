@@ -1,9 +1,11 @@
 """The command line. Commands parse, call and print; heavy modules load only when one runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from voirdire import __version__
 from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, rubric, scan
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
@@ -30,6 +32,21 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(rubric.app, name="rubric")
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"voirdire {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -40,6 +40,9 @@ _MAIN = re.compile(r"^[\w \t]*\bmain\s*\([^()]*\)\s*\{", re.MULTILINE)
 _INCLUDED = re.compile(r'^[ \t]*#\s*include\s*"(?:[^"\n]*/)?([^"\n]+)"', re.MULTILINE)
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.MULTILINE)
 _PLACELESS_ERROR = re.compile(r"(?:undefined reference|multiple definition|error: (?!ld ret)).*")
+_LINE_ONE = '#line 1 "{}"'
+# Emits one file's inline functions. The flag for that emits the library's too, five times slower.
+_EMIT_OWN_INLINES = f'#pragma implementation "own"\n{_LINE_ONE}\n#pragma interface "own"\n#line 1'
 _EVERYTHING = "bits/stdc++.h"
 _LEADING = "leading.hpp"
 _BUILDS_THAT_PAY_FOR_PRECOMPILING = 3
@@ -80,7 +83,11 @@ class _Gcc(ABC):
         texts = assemble() if any("main" in file.text for file in files) else []
         if not any(map(assembly.defines_main, texts)):
             # Nothing calls the methods of a bare class, so they would not be emitted.
-            texts = assemble("-fkeep-inline-functions", "-fkeep-static-functions")
+            if isinstance(self, Cpp) and len(files) == 1:
+                self._write_units(files, assignment.prelude, directory, _EMIT_OWN_INLINES)
+                texts = assemble("-fkeep-static-functions")
+            else:
+                texts = assemble("-fkeep-inline-functions", "-fkeep-static-functions")
         return digest(assembly.normalise(texts, restored))
 
     def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
@@ -114,13 +121,16 @@ class _Gcc(ABC):
     ) -> tuple[str, ...]:
         """`repeated` says that the same program is going to be compiled several times."""
 
-    def _write_units(self, files: Sequence[Placed], prelude: str, directory: Path) -> list[str]:
+    def _write_units(
+        self, files: Sequence[Placed], prelude: str, directory: Path, heading: str = _LINE_ONE
+    ) -> list[str]:
         """Copy each unit to a name of ours: on a command line, `@x` and `-x` have meanings."""
         write_files(files, directory / "source")
         units = []
         for number, file in enumerate(_translation_units(files)):
             unit = f"source/{file.path.parent}/.unit{number}{self._suffix}"
-            write(directory / unit, encode(f'{prelude}\n#line 1 "{file.path}"\n{file.text}\n'))
+            text = f"{prelude}\n{heading.format(file.path)}\n{file.text}\n"
+            write(directory / unit, encode(text))
             units.append(unit)
         return units
 
