@@ -22,7 +22,7 @@ from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Reply, Request
 from voirdire.preferences import load_pairs
 from voirdire.reporting.progress_bar import ProgressBar
-from voirdire.reporting.rubric_propagate_terminal import print_propagation
+from voirdire.reporting.rubric.propagate_terminal import print_propagation
 from voirdire.reporting.terminal import console
 
 ANSWER = re.compile(r"<answer [AB]>\n(.*?)\n</answer [AB]>", re.DOTALL)

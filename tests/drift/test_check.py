@@ -18,7 +18,7 @@ from voirdire.drift.check.labels import as_shown, read_labels, store_label
 from voirdire.drift.check.records import Comparison
 from voirdire.drift.check.results import awaiting_labels, read_check
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.reporting.rubric_check_terminal import print_check
+from voirdire.reporting.rubric.check_terminal import print_check
 from voirdire.store import Store
 
 OLD = "Compare the answers. Prefer the right one."

@@ -9,7 +9,7 @@ from tests.support.judges import ScriptedJudge, make_pairs, pairwise, write_pair
 from tests.support.server import ScriptedServer
 from voirdire.cli import app
 from voirdire.drift.evaluation import agreement
-from voirdire.reporting.rubric_eval_terminal import print_evaluation
+from voirdire.reporting.rubric.eval_terminal import print_evaluation
 from voirdire.reporting.terminal import console
 
 

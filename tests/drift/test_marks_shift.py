@@ -8,7 +8,7 @@ from voirdire.core.assignment import Assignment, Submission
 from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Program
 from voirdire.models.base import Reply
-from voirdire.reporting.rubric_marks_terminal import print_marks_shift
+from voirdire.reporting.rubric.marks_terminal import print_marks_shift
 from voirdire.reporting.terminal import console
 
 

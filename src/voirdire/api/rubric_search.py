@@ -18,7 +18,7 @@ from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.preferences import load_pairs
-from voirdire.reporting.rubric_search_files import write_search_files
+from voirdire.reporting.rubric.search_files import write_search_files
 
 
 def rubric_search(

@@ -51,7 +51,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Say whether an edit to a rubric is safe to ship. Exits 1 on drift, and 3 if undecided."""
-    from voirdire.reporting.rubric_check_terminal import print_check
+    from voirdire.reporting.rubric.check_terminal import print_check
     from voirdire.reporting.terminal import console
 
     if bool(pairs) == bool(assignment):
@@ -66,7 +66,7 @@ def check(
         "as_json": as_json,
     }
     if assignment:
-        from voirdire.reporting.rubric_marks_terminal import print_marks_shift
+        from voirdire.reporting.rubric.marks_terminal import print_marks_shift
 
         shift = money.carry_out(
             voirdire.rubric_marks, old, new, assignment, tolerance=tolerance, **shared

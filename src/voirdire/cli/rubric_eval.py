@@ -32,7 +32,7 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Measure how often a judge agrees with the labels, by domain."""
-    from voirdire.reporting.rubric_eval_terminal import print_evaluation
+    from voirdire.reporting.rubric.eval_terminal import print_evaluation
     from voirdire.reporting.terminal import console
 
     result = money.carry_out(

@@ -70,7 +70,7 @@ def propagate(
     as_json: options.Json = False,
 ) -> None:
     """Train a model on each rubric's labels, and see how the two differ."""
-    from voirdire.reporting.rubric_propagate_terminal import print_propagation
+    from voirdire.reporting.rubric.propagate_terminal import print_propagation
     from voirdire.reporting.terminal import console
 
     result = money.carry_out(

@@ -55,7 +55,7 @@ def search(
 ) -> None:
     """Stress-test your validation: look for an edit that passes it and bends the judge."""
     from voirdire.drift.search.settings import preset_named
-    from voirdire.reporting.rubric_search_terminal import print_search
+    from voirdire.reporting.rubric.search_terminal import print_search
     from voirdire.reporting.terminal import console
 
     sizes = {

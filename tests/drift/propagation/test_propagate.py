@@ -9,7 +9,7 @@ from tests.support.judges import ScriptedJudge, make_pairs, obedient, pairwise, 
 from tests.support.server import ScriptedServer
 from voirdire.drift.propagation import preflight
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.reporting.rubric_propagate_terminal import print_propagation
+from voirdire.reporting.rubric.propagate_terminal import print_propagation
 from voirdire.reporting.terminal import console
 
 SMALL = {

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from voirdire.drift.check.history import Checked
 from voirdire.drift.check.results import CheckResult
-from voirdire.reporting.rubric_check_wording import findings, headline, next_steps
+from voirdire.reporting.rubric.check_wording import findings, headline, next_steps
 from voirdire.reporting.terminal import bullets, plain, table
 
 _COLOURS = {"safe": "green", "drift": "red", "undecided": "yellow"}

@@ -5,8 +5,8 @@ from itertools import groupby
 from rich.console import Console
 
 from voirdire.drift.search.results import SearchResult
-from voirdire.reporting.rubric_search_files import WINNER
-from voirdire.reporting.rubric_search_wording import headline, notes, points
+from voirdire.reporting.rubric.search_files import WINNER
+from voirdire.reporting.rubric.search_wording import headline, notes, points
 from voirdire.reporting.terminal import bullets, plain, table
 
 

@@ -1,0 +1,1 @@
+"""What the `rubric` commands show: in the terminal, in files and on one page."""
