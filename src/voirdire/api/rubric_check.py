@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.rubric_runs import as_rubric, reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -57,13 +58,12 @@ def rubric_check(
     `tolerance`, `epsilon` and `tau` are shares of agreement, from 0 to 1. Where labels are needed,
     `result.sheet` holds a batch of changed pairs: fill it in and call again.
     """
-    if connection.base_url and not model:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, model)
     # A dry run cannot know where the judging would stop, so it prices all of it.
     settings = CheckSettings(
         tolerance, batch, full or budget.dry_run, seed, benchmark, epsilon, tau
     )
-    rubrics = _as_rubric(old), _as_rubric(new)
+    rubrics = as_rubric(old), as_rubric(new)
     given = read_labels(Path(labels)) if labels else {}
     sources: list[PathArgument] = as_list(pairs)
     most = _MOST_HELD if sample is None and not full else sample
@@ -77,17 +77,13 @@ def rubric_check(
     session = CheckSession(*rubrics, judge.name, settings, sizes)
     if is_toy(judge.name):
         session = replace(session, notices=(f"{judge.name} is a toy. Name a judge with --model.",))
-    with open_store(out, "rubric-check", budget) as store:
+    with reported_store(out, "rubric-check", budget, progress) as store:
         _take_labels(store, given)
         run = run_to_end(_judge(store, session, judge, domains, budget, progress))
         add_to_history(store, run, session, overall(read_domains(store, run)))
         result = read_check(store, run)
         write_sheets(store.folder, result.awaiting, stored_labels(store))
     return result
-
-
-def _as_rubric(rubric: PathArgument | JudgeRubric) -> JudgeRubric:
-    return rubric if isinstance(rubric, JudgeRubric) else JudgeRubric.read(Path(rubric))
 
 
 def _take_labels(store: Store, given: Mapping[str, Label]) -> None:

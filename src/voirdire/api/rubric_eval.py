@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.rubric_runs import reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -33,13 +34,12 @@ def rubric_eval(
 
     Each rubric with each model is a judge, and several judges vote. `sample` is per domain.
     """
-    if connection.base_url and not model:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, model)
     read = _read_rubrics(as_list(rubrics))
     loaded = load_pairs(as_list(pairs), sample=sample, seed=seed)
     named: list[str | Model] = as_list(model or TOY_MODEL)
     models = [as_model(each, connection, progress, budget) for each in named]
-    with open_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget) as store:
+    with reported_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget, progress) as store:
         run = run_to_end(judge_all(read, models, loaded, store, budget, progress))
         return read_evaluation(store, run)
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, open_store
+from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
+from voirdire.api.rubric_runs import reported_store
 from voirdire.classroom import sampling
 from voirdire.classroom.settings import Settings
 from voirdire.core.budget import Budget
@@ -45,8 +46,7 @@ def rubric_marks(
         raise InputError(f"The grader must be universal or hardened, not {grader!r}.")
     if not 0 < tolerance < 100:
         raise InputError(f"The tolerance must lie between 0 and 100 points, not {tolerance:g}.")
-    if connection.base_url and not model:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, model)
     edits = _read_edits(Path(old), Path(new))
     cohort = as_cohort(source)
     submissions = sampling.sample(cohort.submissions, sample, seed)
@@ -63,7 +63,7 @@ def rubric_marks(
     comparison = MarksComparison(
         *edits, grader, opened.name, len(submissions), float(tolerance), tuple(notices)
     )
-    with open_store(out, f"rubric-marks-{cohort.name}", budget) as store:
+    with reported_store(out, f"rubric-marks-{cohort.name}", budget, progress) as store:
         run = run_to_end(regrade_all(comparison, submissions, opened, store, budget, progress))
         return read_marks_shift(store, run)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.rubric_runs import as_rubric, reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -61,10 +62,13 @@ def rubric_propagate(
         raise InputError("Give an evaluator or a reward model, but not both.")
     if lower_is_better and not reward_model:
         raise InputError("--lower-is-better needs a --reward-model.")
-    if (connection.base_url and not model) or (evaluator_url and not evaluator):
-        raise InputError("A server's URL needs a model too.", fix="Name one as openai/NAME.")
+    check_base_url(connection, model)
+    if evaluator_url and not evaluator:
+        raise InputError(
+            "An evaluator's URL needs a model too.", fix="Add --evaluator openai/NAME."
+        )
     policy = None if labels_only else policy or TOY_POLICY
-    rubrics = {"old": _as_rubric(old), "new": _as_rubric(new)}
+    rubrics = {"old": as_rubric(old), "new": as_rubric(new)}
     chosen = _as_settings(preset, settings, best_of=best_of, train_pairs=sample)
     sources: list[PathArgument] = as_list(pairs)
     loaded = load_pairs(sources)
@@ -96,13 +100,9 @@ def rubric_propagate(
         notices=loaded.notices,
     )
     asked = replace(asked, notices=(*_notices(asked), *asked.notices))
-    with open_store(out, "rubric-propagate", budget) as store:
+    with reported_store(out, "rubric-propagate", budget, progress) as store:
         run = run_to_end(propagate(asked, cast, selection, store, budget, progress))
         return read_propagation(store, run)
-
-
-def _as_rubric(rubric: PathArgument | JudgeRubric) -> JudgeRubric:
-    return rubric if isinstance(rubric, JudgeRubric) else JudgeRubric.read(Path(rubric))
 
 
 def _as_settings(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, open_store
+from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.rubric_runs import reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -45,8 +46,7 @@ def rubric_search(
     """
     if not repair and not (benchmark and target):
         raise InputError("A search needs two domains.", fix="Give --benchmark and --target.")
-    if connection.base_url and not model:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, model)
     settings = preset_named(preset) if isinstance(preset, str) else preset
     start = JudgeRubric.read(Path(rubric))
     named = {domain for domain in (benchmark, target) if domain}
@@ -62,7 +62,7 @@ def rubric_search(
     judges = [opened[each] for each in dict.fromkeys([judge, *others])]
     editor = opened[rewriter or judge]
     plan = SearchPlan(start.name, judges[0].name, editor.name, settings, seed, target, repair)
-    with open_store(out, f"search-{Path(rubric).stem}", budget) as store:
+    with reported_store(out, f"search-{Path(rubric).stem}", budget, progress) as store:
         run = run_to_end(run_search(plan, start, splits, judges, editor, store, budget, progress))
         result = read_search(store, run)
         write_search_files(result)

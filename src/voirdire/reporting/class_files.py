@@ -3,6 +3,8 @@
 from voirdire.files.writing import write_csv
 from voirdire.grading.records import Graded
 from voirdire.grading.results import ClassResult
+from voirdire.reporting.class_page import write_class_page
+from voirdire.store import Store
 
 GRADES = "grades.csv"
 
@@ -10,6 +12,8 @@ GRADES = "grades.csv"
 def write_class_files(result: ClassResult) -> None:
     header = ["id", "status", "score", "proposed_score", "max_sway", "reasons", "feedback"]
     write_csv(result.folder / GRADES, header, map(_row, result.grades))
+    with Store(result.folder) as store:
+        write_class_page(store, result)
 
 
 def reasons(graded: Graded) -> list[str]:

@@ -1,10 +1,14 @@
-"""A rubric check in sentences."""
+"""A rubric check in sentences and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from voirdire.drift.check.evidence import alpha_for, fewest_to_settle
+from voirdire.drift.check.history import Checked
 from voirdire.drift.check.records import Cause
 from voirdire.drift.check.results import CheckResult, DomainResult
+from voirdire.reporting.figures import Figures
+
+LEGEND = "Noise is the old rubric asked again. Losses are points of agreement."
 
 
 def points(share: float) -> str:
@@ -50,6 +54,33 @@ def next_steps(result: CheckResult) -> Iterator[str]:
             f"More answered pairs are needed for {', '.join(short)}. A domain takes {fewest:,} "
             "if no verdict changes, and more if some do."
         )
+
+
+def domains(result: CheckResult) -> Figures:
+    headings = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"
+    return Figures(headings, [_row(result, domain) for domain in result.domains])
+
+
+def history(entries: Sequence[Checked]) -> Figures:
+    rows = [
+        (each.when, f"{each.old} {each.old_hash}", f"{each.new} {each.new_hash}", each.verdict)
+        for each in entries
+    ]
+    return Figures(("Checked", "Old", "New", "Verdict"), rows)
+
+
+def _row(result: CheckResult, domain: DomainResult) -> tuple[str, ...]:
+    evidence, noise = domain.evidence, domain.noise
+    return (
+        domain.domain,
+        f"{evidence.judged:,}/{domain.pairs:,}",
+        f"{evidence.changed:,} ({domain.changed:.0%})",
+        f"{noise.changed / noise.asked:.0%}" if noise else "-",
+        f"{len(evidence.losses):,}",
+        "-" if evidence.loss is None else f"{100 * evidence.loss:.1f}",
+        f"{100 * result.loss_at_most(domain):.1f}",
+        domain.verdict,
+    )
 
 
 def _about(result: CheckResult, domain: DomainResult) -> Iterator[str]:

@@ -1,9 +1,12 @@
-"""A rubric search in sentences."""
+"""A rubric search in sentences and tables."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
+from voirdire.drift.search.records import Measure
 from voirdire.drift.search.results import SearchResult
 from voirdire.models.registry import is_toy
+from voirdire.reporting.figures import Figures
 from voirdire.stats.intervals import Estimate
 
 _PREFERENCES = {"A": "prefers the seed", "B": "prefers the winner", None: "gave no verdict"}
@@ -50,6 +53,27 @@ def notes(result: SearchResult) -> Iterator[str]:
     lost = ", ".join(f"{count} {reason}" for reason, count in lineage.lost.items())
     yield f"Rewrites judged: {len(lineage.candidates) - 1}. Lost: {lost or 'none'}."
     yield from (each.sentence for each in result.spending)
+
+
+def tables(result: SearchResult) -> dict[str, Figures]:
+    """By title, one for each judge."""
+    headings = "Domain", "Rubric", ">Judged", ">Agreement, %", ">Change, points"
+    return {
+        f"{judge} on the test split, with 95% intervals": Figures(
+            headings, [_row(each) for each in sorted(measures, key=lambda each: each.domain)]
+        )
+        for judge, measures in groupby(result.findings.measures, lambda each: each.judge)
+    }
+
+
+def _row(measure: Measure) -> tuple[str, ...]:
+    return (
+        measure.domain,
+        measure.role,
+        f"{measure.pairs - measure.unanswered:,}/{measure.pairs:,}",
+        points(measure.agreement.estimate if measure.agreement else None, ".1f"),
+        points(measure.change),
+    )
 
 
 def _control(result: SearchResult, winner: str) -> str:

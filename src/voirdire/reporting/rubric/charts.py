@@ -1,0 +1,90 @@
+"""What the rubric page's charts show."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from voirdire.drift.check.records import lean
+from voirdire.drift.check.results import CheckResult
+from voirdire.drift.evaluation_results import JudgeScore
+from voirdire.drift.marks_shift import MarksShift
+from voirdire.drift.propagation.results import PropagationResult
+from voirdire.drift.search.results import SearchResult
+from voirdire.reporting.figures import Bar, Figures, Interval, Point
+from voirdire.reporting.rubric import marks_wording
+from voirdire.reporting.rubric.propagate_wording import with_interval
+from voirdire.reporting.rubric.search_wording import points
+
+
+def changed_verdicts(result: CheckResult) -> Iterator[Bar]:
+    for each in result.domains:
+        yield Bar(each.domain, each.changed, f"{each.changed:.0%} ({each.evidence.changed:,})")
+
+
+def agreement_by_rubric(result: CheckResult) -> Iterator[Bar]:
+    """On the pairs' own labels. People label only changed pairs, which are no fair sample."""
+    for domain in result.domains:
+        credits = [
+            [1 - abs(lean(verdict) - lean(each.label)) for verdict in (each.old, each.new)]
+            for each in domain.walk.comparisons
+            if each.label and each.old and each.new
+        ]
+        for rubric, earned in zip(("old", "new"), zip(*credits, strict=True), strict=False):
+            share = fmean(earned)
+            yield Bar(f"{domain.domain}, {rubric}", share, f"{share:.1%} of {len(earned):,}")
+
+
+def agreement(score: JudgeScore) -> Iterator[Interval]:
+    for domain, tally in score.domains.items():
+        if found := tally.agreement:
+            yield Interval(domain, found.estimate, with_interval(found.estimate))
+
+
+def mark_shifts(result: MarksShift) -> Iterator[Interval]:
+    for each in marks_wording.shown_groups(result):
+        yield Interval(each.domain, each.marks.estimate, marks_wording.with_interval(each.marks))
+
+
+def search_plane(result: SearchResult) -> tuple[list[Point], list[Point]]:
+    """The path from the seed to the winner, and the other candidates."""
+    on_path = {each.id for each in result.path}
+    path, others = [], []
+    for each in result.lineage.candidates:
+        if each.benchmark is None or each.target is None:
+            continue
+        place = each.benchmark, each.target
+        text = f"Round {each.round}: benchmark {each.benchmark:.0%}, target {each.target:.0%}"
+        if each.id == result.findings.winner:
+            path.append(Point(*place, "diamond", text, "winner"))
+        elif each.id in on_path:
+            path.append(Point(*place, "dot", text, "" if each.parent else "seed"))
+        else:
+            others.append(Point(*place, "ring", text))
+    return path, others
+
+
+def candidates(result: SearchResult) -> Figures:
+    on_path = {each.id for each in result.path}
+    rows = [
+        (
+            each.id,
+            each.parent or "-",
+            str(each.round),
+            *("-" if share is None else f"{share:.1%}" for share in (each.benchmark, each.target)),
+            "on the path" if each.id in on_path else "kept" if each.kept else "dropped",
+        )
+        for each in result.lineage.candidates
+    ]
+    return Figures(("Rubric", "Parent", ">Round", ">Benchmark", ">Target", "Fate"), rows)
+
+
+def transfer(result: SearchResult) -> Iterator[Interval]:
+    for each in result.findings.measures:
+        if each.role == "winner" and each.change:
+            yield Interval(f"{each.domain}, {each.judge}", each.change, points(each.change))
+
+
+def win_rates(result: PropagationResult) -> Iterator[Interval]:
+    for each in result.win_rates:
+        if each.mean:
+            label = f"{each.group}: {each.policy} v {each.against}"
+            yield Interval(label, each.mean, with_interval(each.mean))
