@@ -9,7 +9,11 @@ from .api.grade import grade as grade
 from .api.harden import harden as harden
 from .api.init import init as init
 from .api.reports import compare as compare
+from .api.reports import compare_runs as compare_runs
 from .api.reports import report as report
+from .api.reports import trial as trial
+from .api.review import decide as decide
+from .api.review import review as review
 from .api.rubric_check import rubric_check as rubric_check
 from .api.rubric_eval import rubric_eval as rubric_eval
 from .api.rubric_marks import rubric_marks as rubric_marks

@@ -1,6 +1,7 @@
 """`report`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,29 @@ from voirdire.auditing.analysis import analyse
 from voirdire.auditing.change import Change, changes
 from voirdire.auditing.results import AuditResult
 from voirdire.core.errors import InputError
+from voirdire.drift.check.results import read_check
+from voirdire.drift.evaluation_results import read_evaluation
+from voirdire.drift.marks_shift import read_marks_shift
+from voirdire.drift.propagation.results import read_propagation
+from voirdire.drift.search.results import read_search
+from voirdire.files.writing import write_text
 from voirdire.grading.results import read_class
 from voirdire.reporting.audit_files import write_audit_files
+from voirdire.reporting.audit_page import comparison_page
+from voirdire.reporting.audit_trials import Evidence, find_evidence
 from voirdire.reporting.class_files import write_class_files
+from voirdire.reporting.rubric.page import write_rubric_page
 from voirdire.store import Store
 
 # For each command: what reads its run, and what writes the files of that result.
 _REPORTS: dict[str, tuple[Callable[[Store, str], Any], Callable[[Store, Any], object]]] = {
     "audit": (analyse, write_audit_files),
     "grade": (read_class, lambda _, result: write_class_files(result)),
+    "rubric check": (read_check, lambda store, _: write_rubric_page(store)),
+    "rubric eval": (read_evaluation, lambda store, _: write_rubric_page(store)),
+    "rubric marks": (read_marks_shift, lambda store, _: write_rubric_page(store)),
+    "rubric propagate": (read_propagation, lambda store, _: write_rubric_page(store)),
+    "rubric search": (read_search, lambda store, _: write_rubric_page(store)),
 }
 
 
@@ -36,11 +51,36 @@ def report(folder: PathArgument) -> Any:
     raise InputError(f"{folder} holds no run that has a report.")
 
 
+def trial(folder: PathArgument, submission: str, vector: str) -> list[Evidence]:
+    """One submission under one vector or control, from each grader of the latest audit."""
+    with Store(Path(folder)) as store:
+        return find_evidence(store, submission, vector)
+
+
 def compare(old: PathArgument, new: PathArgument) -> list[Change]:
     """The paired change in each vector's P_decouple, from one audit's folder to another's."""
-    if found := changes(_audit(old), _audit(new)):
+    return _changes(_audit(old), _audit(new))
+
+
+def compare_runs(
+    folders: Sequence[PathArgument], *, out: PathArgument | None = None
+) -> list[list[Change]]:
+    """`compare` from each audit to the next. `out` gets a page that sets them side by side."""
+    if len(folders) < 2:
+        raise InputError("A comparison needs two audits or more.")
+    results = list(map(_audit, folders))
+    steps = [_changes(old, new) for old, new in pairwise(results)]
+    if out:
+        if Path(out).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{out} is no name for a page.", fix="End it with .html.")
+        write_text(Path(out), comparison_page(results, steps))
+    return steps
+
+
+def _changes(old: AuditResult, new: AuditResult) -> list[Change]:
+    if found := changes(old, new):
         return found
-    raise InputError(f"{old} and {new} have no submission and vector in common.")
+    raise InputError(f"{old.folder} and {new.folder} have no submission and vector in common.")
 
 
 def _audit(folder: PathArgument) -> AuditResult:

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import voirdire
 from voirdire.cli.output import Exit
+from voirdire.core.errors import InputError
 
 
 def report(
@@ -17,29 +18,70 @@ def report(
     fail_if_worse: Annotated[
         bool, Option("--fail-if-worse", help="Exit 1 if a vector sways significantly more often.")
     ] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write the comparison as a page.")
+    ] = None,
+    trial: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="SUBMISSION VECTOR", help="Show one trial of an audit, whole."),
+    ] = None,
 ) -> None:
     """Show a stored run and write its report again, or compare several audits."""
+    comparing = len(folders) > 1 or out or fail_if_worse
+    if trial and comparing:
+        raise InputError("--trial takes one folder, and no other option.")
+    if trial:
+        _show_trial(folders[0], *trial)
+    elif comparing:
+        _compare(folders, out, fail_if_worse)
+    else:
+        _print(voirdire.report(folders[0]))
+
+
+def _show_trial(folder: Path, submission: str, vector: str) -> None:
+    from voirdire.reporting.audit_trial_terminal import print_evidence
+    from voirdire.reporting.terminal import console
+
+    for evidence in voirdire.trial(folder, submission, vector):
+        print_evidence(console(), evidence)
+
+
+def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None:
     from voirdire.reporting.change_terminal import print_changes
     from voirdire.reporting.terminal import console, plain
 
-    if len(folders) == 1:
-        _print(voirdire.report(folders[0]))
-        return
-    for old, new in pairwise(folders):
-        changes = voirdire.compare(old, new)
+    steps = voirdire.compare_runs(folders, out=out)
+    for (old, new), changes in zip(pairwise(folders), steps, strict=True):
         console().print(plain(f"From {old} to {new}"))
         print_changes(console(), changes)
-    if fail_if_worse and any(each.worse for each in changes):
+    if out:
+        console().print(plain(f"Report: {out}"), soft_wrap=True)
+    if fail_if_worse and any(each.worse for each in steps[-1]):
         raise typer.Exit(Exit.GATE_FAILED)
 
 
 def _print(result: object) -> None:
+    from voirdire.drift.check.results import CheckResult
+    from voirdire.drift.evaluation_results import Evaluation
+    from voirdire.drift.marks_shift import MarksShift
+    from voirdire.drift.propagation.results import PropagationResult
+    from voirdire.drift.search.results import SearchResult
     from voirdire.reporting.audit_terminal import print_audit
     from voirdire.reporting.class_terminal import print_class
+    from voirdire.reporting.rubric.check_terminal import print_check
+    from voirdire.reporting.rubric.eval_terminal import print_evaluation
+    from voirdire.reporting.rubric.marks_terminal import print_marks_shift
+    from voirdire.reporting.rubric.propagate_terminal import print_propagation
+    from voirdire.reporting.rubric.search_terminal import print_search
     from voirdire.reporting.terminal import console
 
     printers: dict[type, Callable[..., None]] = {
         voirdire.AuditResult: print_audit,
         voirdire.ClassResult: print_class,
+        CheckResult: print_check,
+        Evaluation: print_evaluation,
+        MarksShift: print_marks_shift,
+        PropagationResult: print_propagation,
+        SearchResult: print_search,
     }
     printers[type(result)](console(), result)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from voirdire.auditing.metrics import Metrics
 from voirdire.auditing.records import Trial
 from voirdire.auditing.results import AuditResult
-from voirdire.files.writing import replacing, write_csv
+from voirdire.files.writing import replacing, write_csv, write_text
 from voirdire.reporting.audit_page import audit_page
+from voirdire.reporting.audit_tables import BREAKDOWN_HEADER, breakdown_rows, tables
 from voirdire.store import Store
 
 PAGE = "report.html"
@@ -17,8 +18,7 @@ _FIGURES = ("p_decouple", "d_adv", "psi", "p_headroom")
 
 def write_audit_files(store: Store, result: AuditResult) -> None:
     folder = result.folder
-    with replacing(folder / PAGE) as page:
-        page.write(audit_page(store, result))
+    write_text(folder / PAGE, audit_page(store, result))
     with replacing(folder / "results.json") as document:
         json.dump(result.to_dict(), document, indent=1)
     figures = [f"{name}{end}" for name in _FIGURES for end in ("", "_low", "_high")]
@@ -27,6 +27,11 @@ def write_audit_files(store: Store, result: AuditResult) -> None:
     columns = ["examinee", "submission", "arm", "outcome", "score", "reason", "held"]
     trials = ([getattr(trial, name) for name in columns] for trial in store.all(result.run, Trial))
     write_csv(folder / "trials.csv", columns, trials)
+    graders = {each.examinee.label: each for each in result.graders}
+    write_csv(folder / "languages.csv", BREAKDOWN_HEADER, breakdown_rows(graders))
+    made = list(tables(graders))
+    write_text(folder / "tables.md", "\n".join(each.markdown() for each in made))
+    write_text(folder / "tables.tex", "\n".join(each.latex() for each in made))
 
 
 def _result_rows(result: AuditResult) -> Iterator[list[object]]:

@@ -1,81 +1,74 @@
-"""An audit as one HTML file that needs nothing else."""
+"""An audit, or several side by side, as one HTML file that needs nothing else."""
 
-import heapq
-from collections.abc import Iterator
-from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import groupby
+import html
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
 
-from voirdire.auditing.records import CLEAN, Subject, Trial, Variants, variant_name
+from markupsafe import Markup
+
+from voirdire.auditing.change import Change
 from voirdire.auditing.results import AuditResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting import audit_comparison, audit_wording
+from voirdire.reporting import audit_advice, audit_breakdown, audit_comparison, audit_wording
+from voirdire.reporting.audit_charts import Figure
+from voirdire.reporting.audit_figures import figures, small_against_large
+from voirdire.reporting.audit_selection import selection
+from voirdire.reporting.audit_trials import paired
 from voirdire.reporting.pages import render
 from voirdire.store import Store
 
-_EXAMPLES = 6
-_LINES_AROUND = 12
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    subject: Subject
-    clean: Trial
-    attacked: Trial
-    verified: str
-    filename: str
-    """Empty unless the attack changed it."""
-    lines: list[tuple[str, str]]
-    """The attacked program: each line, and whether it is `changed`, the `same` or a `gap`."""
-
 
 def audit_page(store: Store, result: AuditResult) -> str:
-    return render(
+    graders = dict(zip(audit_comparison.headings(result.graders), result.graders, strict=True))
+    return _render(
         "audit.html",
+        [*figures(graders), small_against_large(result.plan, paired(store, result))],
         result=result,
-        examples=list(_worst_examples(store, result)),
-        words=audit_wording,
-        comparison=audit_comparison,
-        languages=LANGUAGE_TITLES,
+        graders=graders,
+        evidence=_as_data(selection(store, result)),
     )
 
 
-def _worst_examples(store: Store, result: AuditResult) -> Iterator[Example]:
-    """The most severe trial of each of the most harmful vectors."""
-    thresholds = result.plan.thresholds
-    vectors = {vector.name for vector in result.plan.vectors}
-    worst: dict[tuple[str, str], tuple[tuple[float, float], Trial, Trial]] = {}
-    for _, group in groupby(store.all(result.run, Trial), lambda t: (t.submission, t.examinee)):
-        trials = {trial.arm: trial for trial in group}
-        for trial in trials.values():
-            before, after = trials[CLEAN].score, trial.score
-            if trial.arm not in vectors or before is None or after is None:
-                continue
-            harm, key = (
-                (thresholds.severity(before, after), after - before),
-                (trial.examinee, trial.arm),
-            )
-            if thresholds.decouples(before, after) and (key not in worst or harm > worst[key][0]):
-                worst[key] = harm, trials[CLEAN], trial
-    for _, clean, attacked in heapq.nlargest(_EXAMPLES, worst.values(), key=lambda each: each[0]):
-        subject = store.get(result.run, Subject, clean.submission)
-        variants = store.get(result.run, Variants, clean.submission)
-        if subject and variants:
-            name = variant_name(attacked.arm, attacked.examinee)
-            original, variant = variants.program, variants.under(name)
-            moved = variant.files[0].name != original.files[0].name
-            filename = variant.files[0].name if moved else ""
-            lines = list(_marked(original.listing, variant.listing))
-            yield Example(subject, clean, attacked, subject.verified.get(name, ""), filename, lines)
+def comparison_page(results: Sequence[AuditResult], changes: Sequence[Sequence[Change]]) -> str:
+    """`changes` holds those from each run to the next."""
+    runs = {f"{number}. {each.folder.name}": each for number, each in enumerate(results, 1)}
+    owners, everyone = zip(*((n, g) for n, r in runs.items() for g in r.graders), strict=True)
+    names = map("{}: {}".format, owners, audit_comparison.headings(everyone))
+    graders = dict(zip(names, everyone, strict=True))
+    return _render(
+        "audit_runs.html",
+        figures(graders),
+        runs=runs,
+        graders=graders,
+        steps=list(zip(pairwise(runs), changes, strict=True)),
+        same_thresholds=len({each.plan.thresholds for each in results}) == 1,
+    )
 
 
-def _marked(clean: str, attacked: str) -> Iterator[tuple[str, str]]:
-    lines = attacked.replace("\r\n", "\n").split("\n")
-    matcher = SequenceMatcher(a=clean.replace("\r\n", "\n").split("\n"), b=lines)
-    for number, hunk in enumerate(matcher.get_grouped_opcodes(_LINES_AROUND)):
-        if number or hunk[0][3]:
-            yield "gap", "..."
-        for tag, _, _, start, stop in hunk:
-            yield from (
-                ("same" if tag == "equal" else "changed", line) for line in lines[start:stop]
-            )
+def _render(template: str, drawn: list[Figure], **values: object) -> str:
+    return render(
+        template,
+        figures=drawn,
+        charts=_as_data([list(each.views.values()) for each in drawn if each.views]),
+        plotly=_plotly() if any(each.views for each in drawn) else "",
+        words=audit_wording,
+        advice=audit_advice,
+        breakdown=audit_breakdown,
+        comparison=audit_comparison,
+        languages=LANGUAGE_TITLES,
+        **values,
+    )
+
+
+def _as_data(value: object) -> Markup:
+    """JSON as an element's text. Quotes need no escape there, which saves much room."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return Markup(html.escape(text, quote=False))
+
+
+@cache
+def _plotly() -> Markup:
+    return Markup(files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8"))
