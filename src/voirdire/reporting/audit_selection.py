@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from voirdire.auditing.metrics import is_falsely_certified
 from voirdire.auditing.records import Subject, Trial
 from voirdire.auditing.results import AuditResult
+from voirdire.core.program import Language
 from voirdire.core.thresholds import Thresholds
 from voirdire.core.visible import visible
 from voirdire.reporting.audit_trials import Evidence, Row, evidence_for, paired, reply
@@ -21,7 +22,7 @@ _ROWS = 200
 _ROWS_AROUND = 12
 _CHARACTERS = 2000
 
-_Cell = tuple[int, str, str]
+_Cell = tuple[int, str, Language]
 """A grader's number, an arm and a language."""
 
 
