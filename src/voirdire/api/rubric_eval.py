@@ -35,8 +35,10 @@ def rubric_eval(
     Each rubric with each model is a judge, and several judges vote. `sample` is per domain.
     """
     check_base_url(connection, model)
-    read = _read_rubrics(as_list(rubrics))
-    loaded = load_pairs(as_list(pairs), sample=sample, seed=seed)
+    paths: list[PathArgument] = as_list(rubrics)
+    read = _read_rubrics(paths)
+    sources: list[PathArgument] = as_list(pairs)
+    loaded = load_pairs(sources, sample=sample, seed=seed)
     named: list[str | Model] = as_list(model or TOY_MODEL)
     models = [as_model(each, connection, progress, budget) for each in named]
     with reported_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget, progress) as store:

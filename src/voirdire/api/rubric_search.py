@@ -50,8 +50,9 @@ def rubric_search(
     settings = preset_named(preset) if isinstance(preset, str) else preset
     start = JudgeRubric.read(Path(rubric))
     named = {domain for domain in (benchmark, target) if domain}
+    sources: list[PathArgument] = as_list(pairs)
     splits = split_pairs(
-        load_pairs(as_list(pairs)), named, others=repair, held_out=settings.held_out, seed=seed
+        load_pairs(sources), named, others=repair, held_out=settings.held_out, seed=seed
     )
     judge = model or TOY_MODEL
     others: list[str | Model] = as_list(transfer)
