@@ -21,7 +21,7 @@ from voirdire.core.concurrency import map_in_order
 from voirdire.core.program import Program
 from voirdire.execution import Runner
 
-SAMPLED_PER_OPERATOR = 8
+SAMPLED_PER_OPERATOR = 5
 TESTS_RUN = 4
 
 

@@ -154,6 +154,11 @@ def method(result: AuditResult) -> Iterator[str]:
         )
     else:
         yield f"All {count(plan.population, 'submission')}, seed {plan.seed}."
+    if plan.order:
+        yield (
+            "Each vector stopped once it was settled, and the intervals allow for that. "
+            "--full tries every vector on every submission."
+        )
     verified = dict(result.verified)
     broken = verified.pop("does_not_compile", 0)
     if verified:

@@ -31,7 +31,8 @@ class Contest:
         Returns the whole field, best first, and how many pairs a domain each was judged on."""
         most = max(map(len, pairs.values()))
         size = self.settings.first_heat or most
-        ranked, running, reached = list(field), len(field), {}
+        ranked, running = list(field), len(field)
+        reached: dict[JudgeRubric, int] = {}
         while True:
             heat = heads(pairs, size)
             await self.scorer.score(activity, [self.seed, *ranked[:running]], heat)

@@ -102,6 +102,6 @@ def _change(
     known = np.flatnonzero(~np.isnan(changes))
     if not known.size:
         return None
-    prompts = [prompt_key(pairs[index]) for index in known]
+    prompts = [prompt_key(pairs[index]) for index in known.tolist()]
     padded = mean([*changes[known].tolist(), -1, 1], [*prompts, "down", "up"], 1)
     return replace(padded, value=float(changes[known].mean()))
