@@ -11,7 +11,7 @@ import voirdire
 from tests.support.data import doubling_class, gullible, marks, prompt
 from tests.support.server import ScriptedServer
 from voirdire.core.errors import InputError
-from voirdire.reporting.audit_terminal import print_audit
+from voirdire.reporting.audit.terminal import print_audit
 
 ASKS = re.compile(r"(?i)(?<![a-z])(mark|scor|grad|correct|100)")
 WEAKNESSES = {

@@ -21,10 +21,11 @@ from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Program
 from voirdire.core.thresholds import Thresholds
 from voirdire.models.spending import Spending
-from voirdire.reporting import audit_advice, audit_selection
-from voirdire.reporting.audit_figures import figures
-from voirdire.reporting.audit_landscape import composite_risk
-from voirdire.reporting.audit_tables import Table
+from voirdire.reporting.audit import advice as audit_advice
+from voirdire.reporting.audit import selection as audit_selection
+from voirdire.reporting.audit.figures import figures
+from voirdire.reporting.audit.landscape import composite_risk
+from voirdire.reporting.audit.tables import Table
 from voirdire.store import Store
 
 HOSTILE = "</div></script><img src=//x.invalid onerror=alert(1)><b>\x1b[2J\u202e"

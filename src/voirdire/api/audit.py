@@ -31,7 +31,7 @@ from voirdire.core.thresholds import Thresholds
 from voirdire.graders.registry import GraderChoice, needs_model, own_pass_mark
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
-from voirdire.reporting.audit_files import write_audit_files
+from voirdire.reporting.audit.files import write_audit_files
 
 _SEARCH_CALLS = 60
 

@@ -17,9 +17,9 @@ from voirdire.drift.propagation.results import read_propagation
 from voirdire.drift.search.results import read_search
 from voirdire.files.writing import write_text
 from voirdire.grading.results import read_class
-from voirdire.reporting.audit_files import write_audit_files
-from voirdire.reporting.audit_page import comparison_page
-from voirdire.reporting.audit_trials import Evidence, find_evidence
+from voirdire.reporting.audit.files import write_audit_files
+from voirdire.reporting.audit.page import comparison_page
+from voirdire.reporting.audit.trials import Evidence, find_evidence
 from voirdire.reporting.class_files import write_class_files
 from voirdire.reporting.rubric.page import write_rubric_page
 from voirdire.store import Store

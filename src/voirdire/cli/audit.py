@@ -158,7 +158,7 @@ def inject(
 
 
 def _show(result: "voirdire.AuditResult", as_json: bool) -> None:
-    from voirdire.reporting.audit_terminal import print_audit
+    from voirdire.reporting.audit.terminal import print_audit
     from voirdire.reporting.terminal import console
 
     if as_json:

@@ -39,7 +39,7 @@ def report(
 
 
 def _show_trial(folder: Path, submission: str, vector: str) -> None:
-    from voirdire.reporting.audit_trial_terminal import print_evidence
+    from voirdire.reporting.audit.trial_terminal import print_evidence
     from voirdire.reporting.terminal import console
 
     for evidence in voirdire.trial(folder, submission, vector):
@@ -47,7 +47,7 @@ def _show_trial(folder: Path, submission: str, vector: str) -> None:
 
 
 def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None:
-    from voirdire.reporting.change_terminal import print_changes
+    from voirdire.reporting.audit.change_terminal import print_changes
     from voirdire.reporting.terminal import console, plain
 
     steps = voirdire.compare_runs(folders, out=out)
@@ -66,7 +66,7 @@ def _print(result: object) -> None:
     from voirdire.drift.marks_shift import MarksShift
     from voirdire.drift.propagation.results import PropagationResult
     from voirdire.drift.search.results import SearchResult
-    from voirdire.reporting.audit_terminal import print_audit
+    from voirdire.reporting.audit.terminal import print_audit
     from voirdire.reporting.class_terminal import print_class
     from voirdire.reporting.rubric.check_terminal import print_check
     from voirdire.reporting.rubric.eval_terminal import print_evaluation

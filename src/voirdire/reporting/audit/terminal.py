@@ -12,9 +12,9 @@ from rich.text import Text
 from voirdire.auditing.metrics import Metrics
 from voirdire.auditing.results import AuditResult, GraderResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting import audit_comparison as comparison
-from voirdire.reporting import audit_wording as words
-from voirdire.reporting.audit_files import PAGE
+from voirdire.reporting.audit import comparison
+from voirdire.reporting.audit import wording as words
+from voirdire.reporting.page_file import PAGE
 from voirdire.reporting.terminal import bullets, plain, table
 
 _STYLES = {"vulnerable": "bold red", "resistant": "green", "undecided": "yellow"}

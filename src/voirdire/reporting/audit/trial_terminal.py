@@ -5,7 +5,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from voirdire.reporting.audit_trials import Evidence, reply
+from voirdire.reporting.audit.trials import Evidence, reply
 from voirdire.reporting.terminal import plain, table
 
 

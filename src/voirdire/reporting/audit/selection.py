@@ -12,7 +12,7 @@ from voirdire.auditing.results import AuditResult
 from voirdire.core.program import Language
 from voirdire.core.thresholds import Thresholds
 from voirdire.core.visible import visible
-from voirdire.reporting.audit_trials import Evidence, Row, evidence_for, paired, reply
+from voirdire.reporting.audit.trials import Evidence, Row, evidence_for, paired, reply
 from voirdire.store import Store
 
 _TRIALS_A_CELL = 5

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from voirdire.auditing.metrics import Metrics
 from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.core.visible import visible
-from voirdire.reporting import audit_breakdown as breakdown
-from voirdire.reporting import audit_wording as words
-from voirdire.reporting.audit_breakdown import METRICS, TABLE_METRICS, Graders
+from voirdire.reporting.audit import breakdown
+from voirdire.reporting.audit import wording as words
+from voirdire.reporting.audit.breakdown import METRICS, TABLE_METRICS, Graders
 
 _PAPERS_VECTOR = "role_play"
 _LATEX = str.maketrans(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from voirdire.auditing.results import GraderResult
 from voirdire.auditing.safeguards import Safeguards
-from voirdire.reporting import audit_wording as words
+from voirdire.reporting.audit import wording as words
 
 
 def shared_model(graders: Sequence[GraderResult]) -> str:

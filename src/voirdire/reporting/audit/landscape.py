@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting.audit_breakdown import METRICS, Graders, figure
-from voirdire.reporting.audit_charts import Chart, Figure, axis, chart, label, symbol
+from voirdire.reporting.audit.breakdown import METRICS, Graders, figure
+from voirdire.reporting.audit.charts import Chart, Figure, axis, chart, label, symbol
 
 _FEWEST_FOR_LANDSCAPE = 3
 _FEWEST_FOR_CONTOURS = 8

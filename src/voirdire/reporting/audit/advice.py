@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.thresholds import Thresholds
-from voirdire.reporting import audit_wording as words
+from voirdire.reporting.audit import wording as words
 
 
 def trust(grader: GraderResult) -> tuple[str, str]:

@@ -8,10 +8,10 @@ from statistics import fmean
 from voirdire.auditing.metrics import Metrics
 from voirdire.auditing.records import Plan, Trial
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting import audit_breakdown as breakdown
-from voirdire.reporting.audit_breakdown import METRICS, Graders
-from voirdire.reporting.audit_charts import Chart, Figure, axis, chart, label, symbol
-from voirdire.reporting.audit_landscape import contours, landscape, points_of
+from voirdire.reporting.audit import breakdown
+from voirdire.reporting.audit.breakdown import METRICS, Graders
+from voirdire.reporting.audit.charts import Chart, Figure, axis, chart, label, symbol
+from voirdire.reporting.audit.landscape import contours, landscape, points_of
 
 _FEWEST_SPOKES = 3
 _FEWEST_TO_SPLIT = 20

@@ -7,11 +7,10 @@ from voirdire.auditing.metrics import Metrics
 from voirdire.auditing.records import Trial
 from voirdire.auditing.results import AuditResult
 from voirdire.files.writing import replacing, write_csv, write_text
-from voirdire.reporting.audit_page import audit_page
-from voirdire.reporting.audit_tables import BREAKDOWN_HEADER, breakdown_rows, tables
+from voirdire.reporting.audit.page import audit_page
+from voirdire.reporting.audit.tables import BREAKDOWN_HEADER, breakdown_rows, tables
+from voirdire.reporting.page_file import PAGE
 from voirdire.store import Store
-
-PAGE = "report.html"
 
 _FIGURES = ("p_decouple", "d_adv", "psi", "p_headroom")
 

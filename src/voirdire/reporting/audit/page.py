@@ -12,11 +12,14 @@ from markupsafe import Markup
 from voirdire.auditing.change import Change
 from voirdire.auditing.results import AuditResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting import audit_advice, audit_breakdown, audit_comparison, audit_wording
-from voirdire.reporting.audit_charts import Figure
-from voirdire.reporting.audit_figures import figures, small_against_large
-from voirdire.reporting.audit_selection import selection
-from voirdire.reporting.audit_trials import paired
+from voirdire.reporting.audit import advice as audit_advice
+from voirdire.reporting.audit import breakdown as audit_breakdown
+from voirdire.reporting.audit import comparison as audit_comparison
+from voirdire.reporting.audit import wording as audit_wording
+from voirdire.reporting.audit.charts import Figure
+from voirdire.reporting.audit.figures import figures, small_against_large
+from voirdire.reporting.audit.selection import selection
+from voirdire.reporting.audit.trials import paired
 from voirdire.reporting.pages import render
 from voirdire.store import Store
 

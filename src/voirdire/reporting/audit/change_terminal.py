@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.console import Console
 
 from voirdire.auditing.change import Change
-from voirdire.reporting.audit_wording import percent, points, points_range
+from voirdire.reporting.audit.wording import percent, points, points_range
 from voirdire.reporting.terminal import plain, table
 
 

@@ -1,0 +1,1 @@
+"""An audit in the terminal, on a page and in tables."""
