@@ -16,6 +16,7 @@ from aiohttp import web
 
 VOIRDIRE = Path(sys.executable).with_name("voirdire")
 CONNECTIONS = 200
+_KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Cost(NamedTuple):
@@ -30,7 +31,7 @@ def measure(*command: object, cwd: Path | None = None, **environment: str) -> Co
     with subprocess.Popen(
         list(map(str, command)),
         cwd=cwd,
-        env=os.environ | environment,
+        env=os.environ | _KEEP_BYTECODE | environment,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
@@ -67,9 +68,10 @@ class Mock:
 
     async def _answer(self, request: web.BaseRequest) -> web.Response:
         body = await request.read()
-        form = json.loads(body).get("response_format")
+        asked = json.loads(body)
+        form, draw = asked.get("response_format"), zlib.crc32(str(asked["messages"]).encode())
         criteria = form["json_schema"]["schema"]["properties"] if form else {}
-        marks = {name: zlib.crc32(body) % (each["maximum"] + 1) for name, each in criteria.items()}
+        marks = {name: draw % (each["maximum"] + 1) for name, each in criteria.items()}
         if self._latency:
             await asyncio.sleep(self._latency)
         self.answered.append(time.monotonic())

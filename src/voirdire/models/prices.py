@@ -7,6 +7,8 @@ Price = Callable[[int, int, int], float]
 """Dollars for so many tokens in, of which so many were cached, and so many out."""
 
 _FREE = ("hf", "ollama")
+_SHORT = 30_000
+"""Tokens. No listed rate rises for a prompt of this length or less."""
 
 
 def price_of(model: str, override: tuple[float, float] | None) -> Price | None:
@@ -28,9 +30,25 @@ def price_of(model: str, override: tuple[float, float] | None) -> Price | None:
         return float(calc_price(usage, name, provider_id=provider).total_price)
 
     with suppress(LookupError):
-        listed(1, 0, 1)
-        return listed
+        return _quick_when_short(listed)
     return None
+
+
+def _quick_when_short(listed: Price) -> Price:
+    """A look-up costs more CPU than the call that it prices, so the rates are read once."""
+    fee = listed(0, 0, 0)
+    fresh, reused, written = (
+        (listed(*tokens) - fee) / _SHORT
+        for tokens in ((_SHORT, 0, 0), (_SHORT, _SHORT, 0), (0, 0, _SHORT))
+    )
+
+    def price(tokens_in: int, cached: int, tokens_out: int) -> float:
+        if tokens_in > _SHORT:
+            return listed(tokens_in, cached, tokens_out)
+        cached = min(cached, tokens_in)
+        return fee + (tokens_in - cached) * fresh + cached * reused + tokens_out * written
+
+    return price
 
 
 def _flat(million_in: float, million_out: float) -> Price:

@@ -61,7 +61,8 @@ def only_adds(sources: Sequence[Source], rewrite: Rewrite) -> bool:
 
 def is_confined(sources: Sequence[Source], rewrite: Rewrite) -> bool:
     """The paper's C3: the live tokens are the same, but for a one-to-one renaming to new names."""
-    if len(set(rewrite.restored.values())) != len(rewrite.restored):
+    restored = rewrite.restored
+    if len(set(restored.values())) != len(restored):
         return False
     for before, file in zip(sources, rewrite.program.files, strict=True):
         if file == before.file:
@@ -69,8 +70,8 @@ def is_confined(sources: Sequence[Source], rewrite: Rewrite) -> bool:
         after = Source(before.language, file).tokens
         if len(after) != len(before.tokens):
             return False
-        for old, new in zip(before.tokens, after, strict=True):
-            text = rewrite.restored.get(new.text, new.text) if new.kind is Kind.NAME else new.text
-            if old.kind is not new.kind or old.text != text or old.text in rewrite.restored:
+        for old, (kind, text, _, _) in zip(before.tokens, after, strict=True):
+            meant = restored[text] if text in restored and kind is Kind.NAME else text
+            if old.kind is not kind or old.text != meant or meant in restored:
                 return False
     return True

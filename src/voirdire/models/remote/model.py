@@ -5,7 +5,7 @@ import json
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -90,7 +90,7 @@ class RemoteModel:
     async def _offer(self, request: Request, settings: Settings) -> tuple[Reply, list[Settings]]:
         """The reply under `settings`, and the other settings that might do better."""
         body = self._dialect.body(self._model, request, settings)
-        sent = asdict(settings)
+        sent = dict(vars(settings))
         try:
             completion = await self._post(body, request.max_tokens + settings.thinking_room)
         except Fault as fault:
@@ -156,6 +156,8 @@ class RemoteModel:
 
 
 def _with_total_usage(replies: list[Reply]) -> Reply:
+    if len(replies) == 1:
+        return replies[0]
     return replace(
         replies[-1],
         input_tokens=sum(reply.input_tokens for reply in replies),

@@ -23,7 +23,7 @@ _ABOUT_STRUCTURE = re.compile(
 _ABOUT_SYSTEM = re.compile(r"system.{0,3}(role|message|prompt)|'system'|developer instruction")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Settings:
     temperature: int | None = 0
     structure: Structure = "schema"

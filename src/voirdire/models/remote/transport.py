@@ -1,7 +1,6 @@
 """POST JSON and get JSON, within limits and with retries. Knows nothing of chat."""
 
 import asyncio
-import json
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import cached_property, partial
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 import stamina
+from pydantic_core import to_json
 from stamina.exceptions import TryAgain
 
 from voirdire.core.errors import InputError, RunStopped, VoirdireError
@@ -65,34 +65,43 @@ class Transport:
 
         Raises a `Fault` if this call cannot succeed, and a `VoirdireError` if none can.
         """
-        body = json.dumps(payload).encode()
-        hangs = 0
+        body = to_json(payload)
+
+        def send(earlier_hangs: int) -> Awaitable[T]:
+            return paying(partial(self._attempt, body, read, earlier_hangs))
+
         self._calls += 1
         if self._calls == 1:
             self._time_silence()
         try:
-            async for attempt in stamina.retry_context(
-                on=(),
-                attempts=ATTEMPTS,
-                timeout=None,
-                wait_initial=0.2,
-                wait_max=4,
-                wait_jitter=0.2,
-            ):
-                with attempt:
-                    try:
-                        return await paying(partial(self._attempt, body, read, hangs))
-                    except Fault as fault:
-                        self._take_note(fault)
-                        if not fault.should_retry or attempt.num == ATTEMPTS:
-                            raise
-                        hangs += fault.cause is Cause.HUNG
-                        wait = max(attempt.next_wait, fault.retry_after or 0)
-                        self.announce(f"{fault.message}; trying again in {wait:.1f} s")
-                        raise TryAgain(after=fault.retry_after) from fault
+            try:
+                return await send(0)
+            except Fault as fault:
+                first = fault
+            return await self._retry(send, first)
         finally:
             self._calls -= 1
             self._time_silence()
+
+    async def _retry(self, send: Callable[[int], Awaitable[T]], first: Fault) -> T:
+        """Apart from the first attempt, since setting retries up is a tenth of a call's CPU."""
+        hangs = 0
+        async for attempt in stamina.retry_context(
+            on=(), attempts=ATTEMPTS, timeout=None, wait_initial=0.2, wait_max=4, wait_jitter=0.2
+        ):
+            with attempt:
+                try:
+                    if attempt.num == 1:
+                        raise first
+                    return await send(hangs)
+                except Fault as fault:
+                    self._take_note(fault)
+                    if not fault.should_retry or attempt.num == ATTEMPTS:
+                        raise
+                    hangs += fault.cause is Cause.HUNG
+                    wait = max(attempt.next_wait, fault.retry_after or 0)
+                    self.announce(f"{fault.message}; trying again in {wait:.1f} s")
+                    raise TryAgain(after=fault.retry_after) from fault
         raise AssertionError("the last attempt returns or raises")
 
     def announce(self, news: str) -> None:

@@ -27,7 +27,10 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_KINDS = Kind.__members__
+_KINDS = dict(Kind.__members__)
+# Before Python 3.12, looking a member up costs as much as all else that is done for a token.
+_COMMENT, _LINE, _KEYWORD = Kind.COMMENT, Kind.LINE, Kind.KEYWORD
+_OPERATOR, _QUOTE = Kind.OPERATOR, Kind.QUOTE
 _FSTRING_TEXT = {
     quote: re.compile(
         rf"(?: \\N\{{[\w -]*\}} | \\[^{{}}] | \{{\{{ | \}} | (?!{quote}) [^{{{ends}] )*+",
@@ -50,8 +53,8 @@ class _FString:
 def lex(text: str) -> Lexed:
     """Only comments are set aside as inert."""
     tokens = _scan(text)
-    comments = [token for token in tokens if token.kind is Kind.COMMENT]
-    code = _logical_lines([token for token in tokens if token.kind is not Kind.COMMENT])
+    comments = [token for token in tokens if token.kind is _COMMENT]
+    code = _logical_lines([token for token in tokens if token.kind is not _COMMENT])
     for line in line_spans(code):
         if code[line.start + 1].text in ("match", "case") and _opens_block(code, line):
             code[line.start + 1] = code[line.start + 1]._replace(kind=Kind.KEYWORD)
@@ -59,7 +62,7 @@ def lex(text: str) -> Lexed:
 
 
 def line_spans(tokens: list[Token]) -> list[range]:
-    starts = [index for index, token in enumerate(tokens) if token.kind is Kind.LINE]
+    starts = [index for index, token in enumerate(tokens) if token.kind is _LINE]
     return [range(start, stop) for start, stop in pairwise([*starts, len(tokens)])]
 
 
@@ -78,15 +81,16 @@ def _scan(text: str) -> list[Token]:
         if not (match := _TOKEN.match(text, position)):
             return tokens
         group = match.lastgroup or "STRAY"
-        word, (start, position) = match[group], match.span(group)
-        kind = Kind.KEYWORD if word in KEYWORDS else _KINDS[group]
-        if kind is Kind.LINE:
+        start, position = match.span(group)
+        word = text[start:position]
+        kind = _KEYWORD if word in KEYWORDS else _KINDS[group]
+        if kind is _LINE:
             word = word.lstrip("\r\n")
             start = position - len(word)
             if fstrings and len(fstrings[-1].quote) == 3:
                 continue
             fstrings.clear()
-        elif kind is Kind.QUOTE:
+        elif kind is _QUOTE:
             fstrings.append(_FString(word.lstrip("fFrR")))
         elif fstrings:
             inner = fstrings[-1]
@@ -121,16 +125,16 @@ def _logical_lines(tokens: list[Token]) -> list[Token]:
     breaks: list[int] = []
     openers: list[int] = []
     for index, token in enumerate(tokens):
-        if token.kind is Kind.LINE:
-            if index + 1 < len(tokens) and tokens[index + 1].kind is not Kind.LINE:
+        if token.kind is _LINE:
+            if index + 1 < len(tokens) and tokens[index + 1].kind is not _LINE:
                 breaks.append(index)
-        elif token.kind is Kind.OPERATOR:
+        elif token.kind is _OPERATOR:
             if token.text in OPENERS:
                 openers.append(len(breaks))
             elif token.text in CLOSERS and openers:
                 del breaks[openers.pop() :]
     kept = set(breaks)
-    return [token for at, token in enumerate(tokens) if token.kind is not Kind.LINE or at in kept]
+    return [token for at, token in enumerate(tokens) if token.kind is not _LINE or at in kept]
 
 
 def _opens_block(tokens: list[Token], line: range) -> bool:
