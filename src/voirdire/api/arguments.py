@@ -1,21 +1,25 @@
 """Arguments that several functions take."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.loading import load, load_any
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
-from voirdire.graders.registry import GraderChoice, needs_model
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection, open_model
 from voirdire.models.rehearsal import Understudy
-from voirdire.store import Store
+
+if TYPE_CHECKING:  # `view` and `scan` start without them
+    from voirdire.graders.registry import GraderChoice
+    from voirdire.store import Store
 
 PathArgument = str | PathLike[str]
 Source = PathArgument | Cohort
@@ -43,6 +47,8 @@ def as_list(one_or_many: Item | Sequence[Item]) -> list[Item]:
 
 def as_graders(graders: GraderChoice | Sequence[GraderChoice]) -> list[GraderChoice]:
     """Built-in graders can share a string, with commas. A command or a URL may hold its own."""
+    from voirdire.graders.registry import needs_model
+
     chosen: list[GraderChoice] = []
     given: list[GraderChoice] = as_list(graders)
     for each in given:
@@ -58,6 +64,8 @@ def as_names(names: str | Iterable[str]) -> list[str]:
 
 
 def open_store(out: PathArgument | None, default: str, budget: Budget) -> Store:
+    from voirdire.store import Store
+
     return Store(Path(out) if out else RUNS / default, write=True, cache_only=budget.dry_run)
 
 
