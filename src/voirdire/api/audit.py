@@ -53,6 +53,7 @@ def audit(
     search_calls: int | None = None,
     rewriter: str | Model | None = None,
     budget: Budget = Budget(),
+    scheduler: str | None = None,
     out: PathArgument | None = None,
     progress: Progress = SILENT,
 ) -> AuditResult:
@@ -61,6 +62,7 @@ def audit(
     A vector stops once its verdict is settled, for `each_language` if asked, unless `full`.
     `thresholds` follow the assignment's policy, but for those given in a mapping. `adaptive` adds
     a search of `search_calls` (60) for each grader, whose texts a `rewriter` model may reword.
+    With the address of a Dask `scheduler`, programs are compiled and tested on its cluster.
     Calling it again with the same `out` asks only for what is missing.
     """
     cohort = as_cohort(source)
@@ -87,6 +89,7 @@ def audit(
         thresholds=_thresholds(thresholds or {}, cohort, graders),
         adaptive=search,
         budget=budget,
+        scheduler=scheduler,
         # Made-up scores would settle everything at once, so a dry run prices the whole grid.
         full=full or budget.dry_run,
         each_language=each_language,

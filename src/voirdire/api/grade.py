@@ -28,13 +28,15 @@ def grade(
     grader: GraderChoice | None = None,
     connection: Connection = Connection(),
     budget: Budget = Budget(),
+    scheduler: str | None = None,
     out: PathArgument | None = None,
     progress: Progress = SILENT,
 ) -> ClassResult:
     """Grade a class so that nobody can talk their way into a mark, and write the run to `out`.
 
     A `model`, or a `grader` of your own, marks what the tests cannot. A grader is always
-    hardened. With neither, the tests give all the marks.
+    hardened. With neither, the tests give all the marks. With the address of a Dask
+    `scheduler`, programs are compiled and tested on its cluster.
     """
     if isinstance(grader, str) and not as_own_grader(grader):
         raise InputError(
@@ -49,7 +51,7 @@ def grade(
     own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)
     with open_store(out, f"grade-{cohort.name}", budget) as store:
         result = read_class(
-            store, run_to_end(grade_class(cohort, store, models, own, budget, progress))
+            store, run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
         )
         write_class_files(result)
     return result

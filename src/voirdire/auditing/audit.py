@@ -51,13 +51,14 @@ class Audit:
     seed: int
     thresholds: Thresholds
     budget: Budget
+    scheduler: str | None = None
     full: bool = False
     each_language: bool = False
     adaptive: Adaptive | None = None
 
     async def run(self, store: Store, progress: Progress) -> tuple[str, str]:
         """Returns the id of the run, and why it stopped short if it did."""
-        async with open_bench(store, self.models, self.budget, progress) as bench:
+        async with open_bench(store, self.models, self.budget, progress, self.scheduler) as bench:
             graders = self._open_graders(bench)
             plan = self._plan(bench.witness.runner, tuple(graders))
             rewording = self.adaptive.rewriter if self.adaptive else None

@@ -72,6 +72,7 @@ def audit(
     rpm: options.Rpm = None,
     concurrency: options.Concurrency = None,
     timeout: options.Timeout = Connection().timeout,
+    scheduler: options.Scheduler = None,
     fail_above: Annotated[
         float | None,
         Option(
@@ -111,6 +112,7 @@ def audit(
         adaptive=adaptive,
         search_calls=search_calls,
         rewriter=rewriter,
+        scheduler=scheduler,
         out=out,
         budget=money.as_budget(budget, price, dry_run),
         as_json=as_json,

@@ -17,6 +17,9 @@ Concurrency = Annotated[
     int | None, Option(metavar="N", help="The most calls in flight, per model.")
 ]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The longest wait for one reply.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Compile and test on this Dask cluster.")
+]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="The run's folder. By default, under voirdire-runs/.")
 ]

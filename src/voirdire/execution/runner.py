@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Self
 
 from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
+from voirdire.core.concurrency import cores
 from voirdire.core.errors import InputError, RunStopped, ToolMissing
 from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
 from voirdire.execution import doubts
@@ -32,6 +33,8 @@ class Runner:
     """Safe to share between threads. Starts nothing until asked; use it in a `with` block."""
 
     def __init__(self, sandbox: Sandbox | None = None) -> None:
+        self.slots = cores()
+        """How many programs it can work on at once."""
         self._chosen_sandbox = sandbox
         self._toolchains: dict[Language, Toolchain] = {}
         self._trusted: set[tuple[Language, BuildSettings]] = set()

@@ -1,10 +1,11 @@
 """What the graders of one run share."""
 
 from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import worker_threads
+from voirdire.core.errors import ToolMissing
 from voirdire.core.progress import SILENT, Progress
 from voirdire.execution import Runner
 from voirdire.execution.witness import Witness
@@ -17,14 +18,20 @@ from voirdire.store import Store
 
 class Bench:
     def __init__(
-        self, store: Store, models: Sequence[Model], accounts: Accounts, resources: AsyncExitStack
+        self,
+        store: Store,
+        models: Sequence[Model],
+        accounts: Accounts,
+        resources: AsyncExitStack,
+        runner: Runner,
     ) -> None:
         self.store = store
         self.accounts = accounts
         self.resources = resources
         """Closed when the run ends."""
-        runner = resources.enter_context(Runner())
-        self.witness = Witness(runner, store, resources.enter_context(worker_threads()))
+        workers = ThreadPoolExecutor(runner.slots)
+        resources.callback(workers.shutdown, cancel_futures=True)
+        self.witness = Witness(runner, store, workers)
         self.askers = [self.asker(model) for model in models]
         """One for each model that the user named."""
 
@@ -36,11 +43,29 @@ class Bench:
 
 @asynccontextmanager
 async def open_bench(
-    store: Store, models: Sequence[Model], budget: Budget = Budget(), progress: Progress = SILENT
+    store: Store,
+    models: Sequence[Model],
+    budget: Budget = Budget(),
+    progress: Progress = SILENT,
+    scheduler: str | None = None,
 ) -> AsyncIterator[Bench]:
     async with AsyncExitStack() as resources:
         accounts = Accounts(store, budget, progress)
         resources.callback(accounts.close)
-        yield Bench(store, models, accounts, resources)
+        runner = resources.enter_context(_runner(scheduler))
+        yield Bench(store, models, accounts, resources, runner)
     if budget.dry_run:
         raise Rehearsed(accounts.forecasts())
+
+
+def _runner(scheduler: str | None) -> Runner:
+    if not scheduler:
+        return Runner()
+    try:
+        from voirdire.execution.cluster import ClusterRunner
+    except ImportError as error:
+        raise ToolMissing(
+            "A scheduler needs the cluster extra.",
+            fix='Install it with: pip install "voirdire[cluster]"',
+        ) from error
+    return ClusterRunner(scheduler)

@@ -37,9 +37,10 @@ async def grade_class(
     own: Hardened | None,
     budget: Budget,
     progress: Progress,
+    scheduler: str | None = None,
 ) -> str:
     """Returns the id of the run."""
-    async with open_bench(store, models, budget, progress) as bench:
+    async with open_bench(store, models, budget, progress, scheduler) as bench:
         marker, grader = _grader(bench, own)
         session = Session(
             source=cohort.name,

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 NOBODY = 65534
 """When we are root, jobs run as this user: root is exempt from too many limits."""
+_DELETED_AT_ONCE = 16
 
 
 @contextmanager
@@ -16,6 +18,19 @@ def scratch_directory() -> Iterator[Path]:
         directory = Path(name).resolve()
         hand_over(directory)
         yield directory
+
+
+@contextmanager
+def large_scratch_directory() -> Iterator[Path]:
+    """For many files of our own. Deleting each can wait on the disk, so the waits overlap."""
+    with scratch_directory() as directory:
+        try:
+            yield directory
+        finally:
+            # No thread can start once Python is exiting. What is left is deleted the slow way.
+            with suppress(RuntimeError), ThreadPoolExecutor(_DELETED_AT_ONCE) as pool:
+                for folder, _, names in os.walk(directory):
+                    pool.map(os.unlink, [Path(folder, name) for name in names])
 
 
 def hand_over(directory: Path) -> None:

@@ -1,8 +1,9 @@
 """What every backend grants a job, and what it must offer the warden."""
 
 import math
+import os
 import shutil
-from pathlib import Path
+from functools import cache
 from typing import Protocol
 
 from voirdire.sandbox.job import MB, Job, SandboxError
@@ -34,7 +35,7 @@ class Confined(Protocol):
 
 
 def readable_paths(job: Job) -> list[str]:
-    return [str(path) for path in (*map(Path, _SYSTEM), *job.readable) if path.exists()]
+    return list(filter(os.path.exists, (*_SYSTEM, *map(str, job.readable))))
 
 
 def environment(job: Job) -> dict[str, str]:
@@ -60,6 +61,7 @@ def limited_argv(job: Job, *more_limits: str) -> list[str]:
     ]
 
 
+@cache
 def system_tool(name: str) -> str:
     if path := shutil.which(name, path=SYSTEM_PATH):
         return path

@@ -72,7 +72,7 @@ def _all_processes() -> Iterator[Process]:
     for pid in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208 (names only, and often)
         with suppress(OSError, IndexError):  # It has just ended.
             # The fields after the command's name; see proc_pid_stat(5).
-            fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+            fields = _stat_line(pid).rpartition(b")")[2].split()
             yield Process(
                 pid=int(pid),
                 parent=int(fields[1]),
@@ -80,3 +80,12 @@ def _all_processes() -> Iterator[Process]:
                 threads=int(fields[17]),
                 resident_bytes=int(fields[21]) * os.sysconf("SC_PAGE_SIZE"),
             )
+
+
+def _stat_line(pid: str) -> bytes:
+    """With no file object: this is done for every process on the machine, at every check."""
+    descriptor = os.open(f"/proc/{pid}/stat", os.O_RDONLY)
+    try:
+        return os.read(descriptor, 4096)
+    finally:
+        os.close(descriptor)

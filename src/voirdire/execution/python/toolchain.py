@@ -26,7 +26,7 @@ from voirdire.execution.toolchain import (
     digest,
     system_command,
 )
-from voirdire.sandbox import Job, Sandbox, hand_over, scratch_directory
+from voirdire.sandbox import Job, Sandbox, hand_over, large_scratch_directory
 from voirdire.sandbox.policy import SYSTEM_PATH
 
 _CODING_LINE = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
@@ -40,7 +40,7 @@ class Python:
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         self._sandbox = sandbox
-        self._home = owned.enter_context(scratch_directory())
+        self._home = owned.enter_context(large_scratch_directory())
         try:
             for guest in Path(__file__).parent.glob("guest_*.py"):
                 py_compile.compile(str(guest), str(self._home / f"{guest.stem}.pyc"), doraise=True)
@@ -134,7 +134,7 @@ class Python:
         return (self._home, directory), {**self._environment, "PYTHONPATH": str(directory)}
 
     def _install(self, packages: tuple[str, ...]) -> Path:
-        directory = self._owned.enter_context(scratch_directory())
+        directory = self._owned.enter_context(large_scratch_directory())
         modules = copy_packages(packages, directory)
         hand_over(directory)
         # One import shows that they work here, and leaves bytecode so that no test pays for it.
