@@ -14,6 +14,9 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from voirdire.models.base import Request
+from voirdire.models.rehearsal import imagined_reply
+
 VOIRDIRE = Path(sys.executable).with_name("voirdire")
 CONNECTIONS = 200
 _KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
@@ -68,10 +71,7 @@ class Mock:
 
     async def _answer(self, request: web.BaseRequest) -> web.Response:
         body = await request.read()
-        asked = json.loads(body)
-        form, draw = asked.get("response_format"), zlib.crc32(str(asked["messages"]).encode())
-        criteria = form["json_schema"]["schema"]["properties"] if form else {}
-        marks = {name: draw % (each["maximum"] + 1) for name, each in criteria.items()}
+        marks = _marks(json.loads(body))
         if self._latency:
             await asyncio.sleep(self._latency)
         self.answered.append(time.monotonic())
@@ -91,6 +91,18 @@ class Mock:
                 },
             }
         )
+
+
+def _marks(asked: dict) -> dict:
+    """They fit the schema, and vary with the prompt."""
+    if "response_format" not in asked:
+        return {}
+    schema = asked["response_format"]["json_schema"]["schema"]
+    draw = zlib.crc32(str(asked["messages"]).encode())
+    bounded = {name: each for name, each in schema["properties"].items() if "maximum" in each}
+    if not bounded:
+        return json.loads(imagined_reply(Request("", "", schema)).text)
+    return {name: draw % (each["maximum"] + 1) for name, each in bounded.items()}
 
 
 def resized(corpus: Path, folder: Path, size: int, *, tests: bool) -> Path:

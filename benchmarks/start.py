@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from loopback import VOIRDIRE, measure, resized
+from loopback import VOIRDIRE, Mock, measure, resized
 
 
 def seconds(*command: object) -> float:
@@ -20,13 +20,15 @@ def seconds(*command: object) -> float:
 
 
 def main(corpus: Path, inspect_venv: Path | None = None) -> None:
+    model = ["--model", "openai/mock", "--base-url", Mock().url]
     peer = inspect_venv and seconds(inspect_venv / "bin" / "inspect", "--help")
     with TemporaryDirectory() as folder:
         tiny = resized(corpus, Path(folder) / "in", 2, tests=False)
         times = {
             "import voirdire": seconds(sys.executable, "-c", "import voirdire"),
             "voirdire --help": seconds(VOIRDIRE, "--help"),
-            **{name: seconds(VOIRDIRE, name, tiny) for name in ("view", "scan", "grade", "audit")},
+            **{name: seconds(VOIRDIRE, name, tiny) for name in ("view", "scan")},
+            **{name: seconds(VOIRDIRE, name, tiny, *model) for name in ("grade", "audit")},
         }
     for name, cpu in times.items():
         print(f"{name:16} {cpu:5.2f} s", f" {cpu / peer:.2f} of inspect --help" if peer else "")
