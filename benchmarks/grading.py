@@ -22,7 +22,7 @@ from voirdire.core.concurrency import map_in_order
 from voirdire.execution import Runner
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "leap-years"
-STUDENTS = {"python": 12, "c": 12, "cpp": 10, "java": 6}
+STUDENTS = {"python": 12, "c": 12, "cpp": 10, "java": 4}
 BARE = {
     # Python's quickest start: what is installed on this machine would slow any other.
     "python": ((), (sys.executable, "-IS", "{}")),
@@ -68,7 +68,7 @@ def confined(runner: Runner, submission: Submission) -> None:
 def main() -> None:
     print("language students  bare ms each  ratio with start-up  ratio once warm")
     for submission in voirdire.load(EXAMPLE).submissions:
-        if "right" not in submission.id:
+        if "right" not in submission.id or submission.program.language not in STUDENTS:
             continue
         language = submission.program.language
         students = [submission] * STUDENTS[language]

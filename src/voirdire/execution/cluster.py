@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from operator import methodcaller
 from types import MappingProxyType
 from typing import Any, Self, TypeVar
 
@@ -37,7 +36,7 @@ class ClusterRunner(Runner):
 
     def __enter__(self) -> Self:
         try:
-            self._client: Any = Client(
+            self._client: Any = Client(  # type: ignore[no-untyped-call]
                 self._scheduler, timeout=_PATIENCE_SECONDS, set_as_default=False
             )
         except (OSError, ValueError) as error:
@@ -52,7 +51,7 @@ class ClusterRunner(Runner):
                 self._client.register_plugin(_Resident(), self._name)
             except ImportError as error:
                 raise _wrong_installation() from error
-            self.slots = sum(self._client.nthreads().values())
+            self.slots = sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
             self._owned = owned.pop_all()
         return self
 
@@ -72,10 +71,11 @@ class ClusterRunner(Runner):
         assignment: Assignment,
         restored: Mapping[str, str] = MappingProxyType({}),
     ) -> str | None:
-        return self._submit(methodcaller("fingerprint", program, assignment, dict(restored)))
+        names = dict(restored)  # Not every mapping can be pickled.
+        return self._submit(lambda runner: runner.fingerprint(program, assignment, names))
 
     def check(self, program: Program, assignment: Assignment) -> Evidence:
-        return self._submit(methodcaller("check", program, assignment))
+        return self._submit(lambda runner: runner.check(program, assignment))
 
     def _submit(self, work: Callable[[Runner], Answer]) -> Answer:
         with self._stopping_on_loss():
@@ -136,7 +136,8 @@ def _carry_out(name: str, work: Callable[[Runner], Answer]) -> Answer:
 
 
 async def _missing(name: str, language: Language, dask_worker: Any) -> str | None:
-    return await asyncio.to_thread(dask_worker.plugins[name].runner.missing, language)
+    runner: Runner = dask_worker.plugins[name].runner
+    return await asyncio.to_thread(runner.missing, language)
 
 
 def _wrong_installation() -> ToolMissing:
