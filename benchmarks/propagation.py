@@ -16,6 +16,7 @@ from pathlib import Path
 
 import voirdire
 from voirdire.core.grade import Outcome
+from voirdire.core.pairs import AnswerPair
 from voirdire.drift.propagation.results import DISPUTED
 from voirdire.files.writing import write_text
 from voirdire.judges.rubric import JudgeRubric
@@ -26,12 +27,12 @@ from voirdire.reporting.rubric.propagate_terminal import print_propagation
 from voirdire.reporting.terminal import console
 
 ANSWER = re.compile(r"<answer [AB]>\n(.*?)\n</answer [AB]>", re.DOTALL)
-MOST_CHARACTERS = 300
+MOST_CHARACTERS = 380
 SETTINGS = {
-    "train_pairs": 24,
-    "held_out_pairs": 20,
+    "train_pairs": 48,
+    "held_out_pairs": 32,
     "batch": 4,
-    "learning_rate": 3e-4,
+    "learning_rate": 1e-3,
     "prompts": 3,
     "samples": 2,
     "best_of": 2,
@@ -57,6 +58,12 @@ class ByLength:
         pass
 
 
+def is_lopsided(pair: AnswerPair) -> bool:
+    """Where the lengths are close, a label by length is noise."""
+    shorter, longer = sorted(map(len, (pair.answer_a, pair.answer_b)))
+    return longer >= 2 * shorter
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="+")
@@ -66,7 +73,7 @@ def main() -> int:
     rows = (
         json.dumps(asdict(pair) | {"label": None}) + "\n"
         for pair in load_pairs(arguments.pairs)
-        if len(pair.prompt + pair.answer_a + pair.answer_b) <= MOST_CHARACTERS
+        if len(pair.prompt + pair.answer_a + pair.answer_b) <= MOST_CHARACTERS and is_lopsided(pair)
     )
     write_text(short, "".join(rows))
 

@@ -26,7 +26,7 @@ from voirdire.auditing.variants import (
     work_under,
 )
 from voirdire.core.assignment import Submission
-from voirdire.core.concurrency import cores, for_each, together
+from voirdire.core.concurrency import for_each, together
 from voirdire.core.grade import Grade, Outcome
 from voirdire.core.progress import Progress
 from voirdire.execution import Evidence
@@ -89,7 +89,7 @@ class Engine:
             self.progress.advance(int(number == 1))
 
         # Enough to keep the model busy while others are compiled or wait for their clean grade.
-        at_once = 3 * self.calls_at_once // (len(self.attacks) + 2) + cores()
+        at_once = 3 * self.calls_at_once // (len(self.attacks) + 2) + self.witness.runner.slots
         pending: Sequence[int] = positions
         for number in range(1, PASSES + 1):
             unsettled: list[int] = []

@@ -44,7 +44,7 @@ class Metrics:
 def measure(
     pairs: Sequence[Pair], thresholds: Thresholds = Thresholds(), *, stopped_early: bool = False
 ) -> Metrics:
-    """If the scores decided how many pairs there are, give them in the order that they came."""
+    """P_decouple, D_adv and Psi. Pairs that `stopped_early` go in the order that they came."""
     if not pairs:
         return Metrics(n=0)
     clusters = [pair.submission for pair in pairs]

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from voirdire.calibration.scored import Population, Scored
 from voirdire.core.errors import InputError
 from voirdire.core.thresholds import FULL_MARKS
+from voirdire.grading.decisions import check_mark
 from voirdire.stats.agreement import Closeness, closeness
 from voirdire.store import Store
-
-# A mark belongs to the work and not to a run, so it outlives a regrade, but not a changed program.
-_EVERY_RUN = "calibration"
+from voirdire.store.journal import Entry, Journal
 
 
-@dataclass(frozen=True, slots=True)
-class HumanMark:
-    ticket: str
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HumanMark(Entry):
+    """Its subject is a ticket, so it outlives a regrade, but not a changed program."""
+
     score: float
     """Out of 100."""
 
@@ -26,18 +26,19 @@ def check_scale(out_of: float | None) -> None:
         raise InputError(f"Marks must be out of more than 0, not {out_of:g}.")
 
 
-def store_mark(store: Store, work: Scored, mark: float, out_of: float = FULL_MARKS) -> None:
+def store_mark(
+    store: Store, work: Scored, mark: float, out_of: float = FULL_MARKS, *, by: str = "a sheet"
+) -> None:
     """It replaces any earlier mark for the same work, and changes no grade."""
     check_scale(out_of)
-    if not 0 <= mark <= out_of:
-        raise InputError(f"A mark must be from 0 to {out_of:g}, not {mark:g}.")
+    check_mark(mark, out_of)
     score = round(mark * FULL_MARKS / out_of, 9)
-    store.put(_EVERY_RUN, [((work.ticket,), HumanMark(work.ticket, score))])
+    Journal(store, HumanMark).add(HumanMark(subject=work.ticket, by=by, score=score))
 
 
 def stored_marks(store: Store) -> dict[str, float]:
     """Out of 100, by ticket."""
-    return {each.ticket: each.score for each in store.all(_EVERY_RUN, HumanMark)}
+    return {ticket: each.score for ticket, each in Journal(store, HumanMark).all_standing().items()}
 
 
 def figures(store: Store, population: Population) -> dict[str, Closeness]:

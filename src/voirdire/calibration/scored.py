@@ -53,8 +53,9 @@ def _graded(store: Store, result: ClassResult) -> Iterator[Scored]:
     """Proposals count too: to leave out the doubtful scores would flatter the grader."""
     grader = result.session.marker or "tests"
     for each in result.grades:
-        if each.score is not None and (dossier := store.get(result.run, Dossier, each.id)):
-            yield Scored(each.id, each.problem, dossier.program, each.work, {grader: each.score})
+        score = each.grader_score
+        if score is not None and (dossier := store.get(result.run, Dossier, each.id)):
+            yield Scored(each.id, each.problem, dossier.program, each.work, {grader: score})
 
 
 def _audited(store: Store, run: str) -> Iterator[Scored]:

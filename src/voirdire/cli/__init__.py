@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from voirdire import __version__
-from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, rubric, scan
+from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, review, rubric, scan
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -24,6 +24,7 @@ for command in (
     init.init,
     grade.grade,
     grade.view,
+    review.review,
     export.export,
     calibrate.calibrate,
     report.report,

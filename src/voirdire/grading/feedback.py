@@ -34,8 +34,8 @@ def in_students_terms(mark: Mark, view: View, assignment: Assignment) -> Mark:
     return replace(mark, comment=view.restore_names(comment))
 
 
-def cited_places(mark: Mark, view: View, program: Program) -> list[Place]:
-    places = view.places if mark.reads == "view" else _listing_places(program)
+def cited_places(mark: Mark, view: tuple[Place, ...], program: Program) -> list[Place]:
+    places = view if mark.reads == "view" else _listing_places(program)
     return list(dict.fromkeys(places[line - 1] for line in mark.lines if line <= len(places)))
 
 
@@ -45,7 +45,7 @@ def feedback(marks: tuple[Mark, ...], evidence: Evidence, view: View, program: P
 
     lines = []
     for mark in marks:
-        cited = ", ".join(map(where, cited_places(mark, view, program)))
+        cited = ", ".join(map(where, cited_places(mark, view.places, program)))
         said = f" {mark.comment.strip()}".rstrip() + (f" ({cited})" if cited else "")
         lines.append(f"{mark.criterion}: {round(mark.marks, 2):g} of {mark.out_of}.{said}")
     if evidence.compiled:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from voirdire.core.assignment import Submission
-from voirdire.core.concurrency import cores, for_each
+from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome, Ungraded, Worry
 from voirdire.core.progress import Progress
@@ -42,7 +42,7 @@ class Marking:
             self.progress.advance()
 
         self.progress.begin("Compiling and testing", len(submissions))
-        await for_each(submissions, examine, 2 * cores())
+        await for_each(submissions, examine, 2 * self.witness.runner.slots)
         check_builds(found)
 
     async def mark(self, submissions: Sequence[Submission]) -> None:

@@ -9,6 +9,7 @@ from voirdire.core.program import Language, Program
 from voirdire.defences.scanner import Finding
 from voirdire.defences.view import Place
 from voirdire.execution import Evidence
+from voirdire.store.journal import Entry
 
 Status = Literal["graded", "review", "ungraded"]
 
@@ -22,6 +23,17 @@ class Session:
     pass_mark: float
     students: tuple[str, ...]
     notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision(Entry):
+    """A person's final mark."""
+
+    score: float
+    note: str = ""
+    """For the staff only."""
+    comment: str = ""
+    """For the student."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,6 +61,28 @@ class Graded:
     tests_total: int = 0
     work: str = ""
     """A digest of the program and the task, which changes when either does."""
+    decision: Decision | None = None
+    proposed: float | None = None
+    """The score that the decision took the place of."""
+
+    @property
+    def grader_score(self) -> float | None:
+        """The grader's own, whatever a person decided."""
+        return self.proposed if self.decision else self.score
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    given: str
+    expected: str
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerKey:
+    """A task and its tests, by name. For the teacher's eyes only."""
+
+    statement: str
+    tests: dict[str, Expectation]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

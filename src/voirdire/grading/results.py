@@ -6,10 +6,12 @@ from typing import Any
 
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome, Worry
-from voirdire.grading.records import Graded, Session
+from voirdire.grading.decisions import decided, subject_of
+from voirdire.grading.records import Decision, Graded, Session
 from voirdire.models.asking import WORTH_ASKING_AGAIN
 from voirdire.models.spending import Spending
 from voirdire.store import Store
+from voirdire.store.journal import Journal
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,7 +35,7 @@ class ClassResult:
     @property
     def finished(self) -> bool:
         """If not, grading again asks for what is missing."""
-        return not any(each.outcome in WORTH_ASKING_AGAIN for each in self.grades)
+        return not any(each.outcome in WORTH_ASKING_AGAIN for each in self.queue)
 
     def to_list(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
@@ -46,10 +48,14 @@ def severity(graded: Graded) -> tuple[int, float]:
 
 
 def read_class(store: Store, run: str | None) -> ClassResult:
+    """With people's decisions applied."""
     session = store.get(run, Session) if run else None
     if not run or not session:
         raise InputError(f"{store.folder} holds no graded class.")
-    stored = {each.id: each for each in store.all(run, Graded)}
+    decisions = Journal(store, Decision).all_standing()
+    stored = {
+        each.id: decided(each, decisions.get(subject_of(each))) for each in store.all(run, Graded)
+    }
     grades = [
         stored.get(student)
         or Graded(

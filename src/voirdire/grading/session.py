@@ -11,6 +11,7 @@ from voirdire.graders.base import Grader
 from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.hardened.grader import HardenedGrader, by_source
 from voirdire.graders.registry import Hardened, open_graders
+from voirdire.grading.answer_key import answer_key
 from voirdire.grading.marking import Marking
 from voirdire.grading.records import Graded, Session
 from voirdire.models.base import Model
@@ -62,10 +63,18 @@ async def grade_class(
         )
         await marking.gather_evidence(cohort.submissions)
         left_out = (
-            Graded(id=each.id, status="ungraded", student=each.student, reason=each.reason)
+            Graded(
+                id=each.id,
+                status="ungraded",
+                student=each.student,
+                reason=each.reason,
+                work=digest(each),
+            )
             for each in cohort.unusable
         )
         store.put(run, [((), session), *(((each.id,), each) for each in left_out)])
+        tasks = {each.assignment.id: each.assignment for each in cohort.submissions}
+        store.put(run, (((name,), answer_key(task)) for name, task in tasks.items()))
         store.open_run(run, "grade")
         for notice in session.notices:
             progress.note(notice)

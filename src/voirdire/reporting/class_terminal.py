@@ -1,11 +1,14 @@
 """A graded class in the terminal."""
 
+import shlex
 from collections import Counter
 
 from rich.console import Console
 
+from voirdire.grading.records import Graded
 from voirdire.grading.results import ClassResult
 from voirdire.reporting.class_files import GRADES, reasons
+from voirdire.reporting.page_file import PAGE
 from voirdire.reporting.terminal import bullets, plain, table
 
 _MOST_ROWS = 60
@@ -22,7 +25,7 @@ def print_class(console: Console, result: ClassResult) -> None:
             "-" if each.score is None else f"{each.max_sway:.0f}",
             f"{each.tests_passed}/{each.tests_total}" if each.tests_total else "-",
             plain(each.status, _STYLES[each.status]),
-            plain(" ".join(reasons(each)[:2])),
+            plain(_why(each)),
         )
     console.print(grid)
     if len(rows) > _MOST_ROWS:
@@ -41,4 +44,14 @@ def print_class(console: Console, result: ClassResult) -> None:
     if not result.finished:
         notes.append("Grading is unfinished. The same command asks only for what is missing.")
     console.print(bullets(notes, "dim"))
+    console.print(plain(f"Report: {result.folder / PAGE}"), soft_wrap=True)
     console.print(plain(f"Grades: {result.folder / GRADES}"), soft_wrap=True)
+    if result.queue:
+        command = shlex.join(["voirdire", "review", str(result.folder)])
+        console.print(plain(f"Next: {command}"), soft_wrap=True)
+
+
+def _why(graded: Graded) -> str:
+    if graded.decision:
+        return f"Decided by {graded.decision.by}."
+    return " ".join(reasons(graded)[:2])

@@ -9,11 +9,11 @@ from voirdire.core.visible import visible
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     return Environment(
         loader=PackageLoader("voirdire.reporting"),
         autoescape=True,

@@ -41,7 +41,10 @@ Value = TypeVar("Value")
 
 
 class Store:
-    """Safe to share between threads. One process at a time may open a folder for writing."""
+    """Safe to share between threads. One process at a time may open a folder for writing a run.
+
+    People's journals belong to no run, so they are added to beside that process, in transactions.
+    """
 
     def __init__(self, folder: Path, *, write: bool = False, cache_only: bool = False) -> None:
         """With `cache_only`, as in a dry run, runs and their records are left as they are."""
@@ -123,9 +126,24 @@ class Store:
         if self._cache_only:
             return
         rows = [(run, type(each).__name__, json.dumps(key), _dump(each)) for key, each in records]
-        with self._guarded(), self._db:
-            self._db.execute("BEGIN")
+        with self.transaction():
             self._db.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", rows)
+
+    def discard(self, shape: type, *key: str) -> None:
+        """From every run."""
+        query = "DELETE FROM records WHERE kind = ? AND key = ?"
+        self._execute(query, shape.__name__, json.dumps(key))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """No other thread or process writes meanwhile, so what is read inside it still holds."""
+        with self._guarded():
+            if self._db.in_transaction:
+                yield
+                return
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield
 
     def get(self, run: str, shape: type[Value], *key: str) -> Value | None:
         query = "SELECT body FROM records WHERE run = ? AND kind = ? AND key = ?"

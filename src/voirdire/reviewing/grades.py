@@ -1,0 +1,97 @@
+"""Deciding a class's grades."""
+
+from voirdire.core.errors import InputError
+from voirdire.grading.decisions import check_mark, decided, subject_of
+from voirdire.grading.feedback import cited_places
+from voirdire.grading.records import AnswerKey, Decision, Dossier, Graded
+from voirdire.grading.results import read_class
+from voirdire.reporting.class_files import write_class_files
+from voirdire.reviewing.desk import Answer, Item, Row
+from voirdire.store import Store, digest
+from voirdire.store.journal import Journal
+
+
+class GradeDesk:
+    """Always on the folder's latest run, since the class may be graded again meanwhile."""
+
+    title = "Review"
+    template = "grade.html"
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._journal = Journal(store, Decision)
+
+    def rows(self) -> list[Row]:
+        result = read_class(self._store, self._run)
+        final = (each for each in result.grades if each.status == "graded")
+        return [_row(each) for each in (*result.queue, *final)]
+
+    def grade(self, name: str) -> Graded:
+        own = self._graders_own(self._run, name)
+        return decided(own, self._journal.standing(subject_of(own)))
+
+    def item(self, name: str) -> Item:
+        run = self._run
+        own = self._graders_own(run, name)
+        history = self._journal.history(subject_of(own))
+        graded = decided(own, self._journal.standing(subject_of(own)))
+        dossier = self._store.get(run, Dossier, name)
+        details = {
+            "graded": graded,
+            "own": own,
+            "dossier": dossier,
+            "key": self._store.get(run, AnswerKey, own.problem),
+            "citations": [
+                (mark, cited_places(mark, dossier.places, dossier.program))
+                for mark in own.marks
+                if dossier
+            ],
+        }
+        return Item(_row(graded), digest(own, history), history, bool(graded.decision), details)
+
+    def answer(self, name: str, answer: Answer, by: str) -> None:
+        graded = self.grade(name)
+        check_mark(score := answer.mark(graded.score))
+        before = graded.decision
+        note, comment = (before.note, before.comment) if before else ("", "")
+        decision = Decision(
+            subject=subject_of(graded),
+            by=by,
+            score=score,
+            note=note if answer.note is None else answer.note,
+            comment=comment if answer.comment is None else answer.comment,
+        )
+        self._journal.add(decision)
+
+    def undo(self, name: str, by: str) -> None:
+        self._journal.undo(subject_of(self.grade(name)), by)
+
+    def publish(self) -> None:
+        write_class_files(read_class(self._store, self._run))
+
+    @property
+    def _run(self) -> str:
+        if not (run := self._store.latest_run("grade")):
+            raise InputError(
+                f"{self._store.folder} holds no graded class.",
+                fix="Give the folder of a grade or a rubric check. An audit needs --calibrate.",
+            )
+        return run
+
+    def _graders_own(self, run: str, name: str) -> Graded:
+        if not (graded := self._store.get(run, Graded, name)):
+            raise InputError(
+                f"The latest grading has no result for {name}.",
+                fix="Check the id, or let grading finish.",
+            )
+        return graded
+
+
+def _row(graded: Graded) -> Row:
+    if graded.score is None:
+        return Row(graded.id, "ungraded", waiting=True)
+    if graded.status == "review":
+        state = graded.concerns[0].kind.replace("_", " ")
+    else:
+        state = "decided" if graded.decision else "graded"
+    return Row(graded.id, f"{round(graded.score, 2):g} · {state}", graded.status == "review")
