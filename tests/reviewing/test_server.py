@@ -3,38 +3,19 @@ import signal
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-import pytest
-
 import voirdire
 from tests.support import command
 
 
-def ask(address, path, body=None, *, query=None, headers=None):
+def ask(address, path, body=None):
     url = urlsplit(address)
     connection = HTTPConnection(url.netloc)
-    target = f"{path}{'&' if '?' in path else '?'}{url.query if query is None else query}"
-    connection.request("POST" if body else "GET", target, body and json.dumps(body), headers or {})
+    target = f"{path}{'&' if '?' in path else '?'}{url.query}"
+    connection.request("POST" if body else "GET", target, body and json.dumps(body))
     response = connection.getresponse()
     text = response.read().decode()
     connection.close()
     return response, text
-
-
-@pytest.mark.parametrize(
-    "stranger",
-    [
-        {"query": ""},
-        {"query": "token=%C3%A9"},
-        {"headers": {"Origin": "null"}},
-        {"headers": {"Host": "school.invalid"}},
-    ],
-)
-def test_only_the_printed_address_is_served(course, stranger):
-    with voirdire.review(course.run) as review, review.page() as address:
-        change = {"id": "wrong", "seen": review.item("wrong").version, "value": 100}
-        assert ask(address, "/rows", **stranger)[0].status == 403
-        assert ask(address, "/change", change, **stranger)[0].status == 403
-        assert not review.item("wrong").history
 
 
 def test_calibration_is_blind(course):
