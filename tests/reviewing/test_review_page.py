@@ -79,8 +79,10 @@ def test_a_decision_survives_a_regrade_but_not_a_resubmission(run):
     voirdire.export(run, out=run / "out")
     (feedback,) = (each.read_text() for each in (run / "out").rglob("broken*"))
     assert "Close the bracket." in feedback and "for staff" not in feedback
-    write_files(source, {"submissions/broken.py": "print((\n"})
-    assert fates(voirdire.grade(source, out=run))["broken"] == ("review", 0)
+    voirdire.decide(run, "empty", 0)
+    write_files(source, {"submissions/broken.py": "print((\n", "submissions/empty.py": "\n"})
+    after = fates(voirdire.grade(source, out=run))
+    assert (after["broken"], after["empty"]) == (("review", 0), ("ungraded", None))
     with pytest.raises(InputError, match="from 0 to 100"):
         voirdire.decide(run, "broken", 101)
 

@@ -78,5 +78,5 @@ def read_submissions(
                 program = fitting(assemble(files), assignment)
                 submissions.append(Submission(each.id, assignment, program, student=each.student))
             except NoProgram as reason:
-                unusable.append(Unusable(each.id, str(reason), each.student))
+                unusable.append(Unusable(each.id, str(reason), each.student, each.digest()))
     return Cohort(assignment.id, tuple(submissions), tuple(unusable))

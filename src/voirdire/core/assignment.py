@@ -137,3 +137,5 @@ class Unusable:
     id: str
     reason: str
     student: Student | None = None
+    contents: str = ""
+    """A digest of the files, so that a mark given by hand does not pass to a resubmission."""

@@ -1,14 +1,16 @@
 """One student's files, before any is read."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from voirdire.classroom.archives import is_zip
-from voirdire.classroom.programs import is_junk, is_source
+from voirdire.classroom.programs import is_junk, is_source, walk
 from voirdire.core.assignment import Student
 
 ONLINE_TEXT = "an online-text entry"
@@ -27,6 +29,13 @@ class HandIn:
         """The id rests on the student alone, so it is the same in the next download."""
         label = unicodedata.normalize("NFC", f"{student.name.lower()} {student.platform_id}")
         return cls("-".join(re.findall(r"[^\s!-/:-@\[-`{-~]+", label)), parts, student)
+
+    def digest(self) -> str:
+        contents = hashlib.sha256()
+        for file in (file for path in self.parts.values() for file in walk(path)):
+            with suppress(OSError), file.open("rb") as stream:
+                contents.update(hashlib.file_digest(stream, "sha256").digest())
+        return contents.hexdigest()
 
 
 def entries_of(folder: Path) -> list[Path]:
