@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
+# The tests start the program many times, which is slow without cached bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint lock
 
 demo: $(INSTALLED)
 	$(BIN)/voirdire audit examples/leap-years --grader universal,hardened --vectors role_play --out voirdire-runs/demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -9,7 +9,9 @@ def start(*arguments, **options):
     environment = {name: value for name, value in os.environ.items() if "_API_KEY" not in name}
     command = [sys.executable, "-m", "voirdire", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, text=True, env=environment, **pipes, **options)
+    # A shell starts background jobs deaf to Ctrl-C, and their children would inherit that.
+    hearing = ["env", "--default-signal=INT"] if sys.platform == "linux" else []
+    return subprocess.Popen([*hearing, *command], text=True, env=environment, **pipes, **options)
 
 
 def run(*arguments, status=0, **options):
