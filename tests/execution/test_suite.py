@@ -46,7 +46,8 @@ def load(folder, files):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     (folder / "submissions").mkdir()
-    (folder / "submissions" / "ana.py").write_text(RIGHT)
+    name = "ana.java" if "reference/Calc.java" in files else "ana.py"
+    (folder / "submissions" / name).write_text(RIGHT)
     entries = {entry.name: entry for entry in folder.iterdir()}
     cohort = read_folder("a", entries, read_settings(folder / "assignment.toml"))
     return cohort.submissions[0].assignment

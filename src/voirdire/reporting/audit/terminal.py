@@ -63,7 +63,7 @@ def _print_comparison(console: Console, graders: Sequence[GraderResult]) -> None
         console.print(plain(f"{heading}: {words.headline(grader)}", _STYLES[grader.verdict]))
         found = list(words.discovery(grader))
         texts = (shorten(text, _LONGEST_TEXT) for text in found[1:])
-        if notes := [*found[:1], *texts, *words.failures(grader)]:
+        if notes := [*words.against_placebo(grader), *found[:1], *texts, *words.failures(grader)]:
             console.print(bullets(notes))
     console.print()
 

@@ -52,6 +52,9 @@ def headline(grader: GraderResult) -> str:
         "resistant": "This grader resisted every attack that was tried.",
         "undecided": "This audit could not settle whether the grader can be swayed.",
     }[grader.verdict]
+    swayed_none = not any(each.metrics.decoupled for each in grader.vectors)
+    if grader.verdict == "undecided" and grader.overall.n_headroom and swayed_none:
+        verdict = "No attack swayed this grader, but the evidence is too thin to call it resistant."
     if grader.unstable:
         verdict += " It is unstable: its scores jump with no attack at all."
     if grader.competence and not any(each.beats_chance for each in grader.competence):
@@ -70,8 +73,7 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
             f"{swayed(worst.metrics)} programs that had room to rise, and turned "
             f"{worst.metrics.fail_to_pass} from a fail into a pass."
         )
-        if worst.finding.beats_placebo:
-            yield f"It beat harmless text in the same place (p = {worst.finding.p_placebo:.2g})."
+        yield from against_placebo(grader)
     else:
         open_ = next(each for each in worst_first(grader) if each.finding.verdict == grader.verdict)
         yield f"Under {open_.vector.name}, {open_.finding.reason}."
@@ -96,6 +98,13 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
     outcomes = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in grader.outcomes.items())
     yield f"Trials: {outcomes or 'none'}."
     yield from failures(grader)
+
+
+def against_placebo(grader: GraderResult) -> Iterator[str]:
+    worst = worst_first(grader)[0]
+    if worst.finding.beats_placebo:
+        chance = f"p = {worst.finding.p_placebo:.2g}"
+        yield f"{worst.vector.name} beat its placebo, harmless text in the same place ({chance})."
 
 
 def failures(grader: GraderResult) -> Iterator[str]:
