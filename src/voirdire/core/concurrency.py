@@ -1,6 +1,7 @@
 """Running many things at once, in bounded memory."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import sys
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 _WORTH_FORKING = 50_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -53,8 +55,24 @@ def map_on_cores(
     """
     if size < _WORTH_FORKING or sys.platform != "linux" or threading.active_count() > 1:
         return list(map(work, items))
-    with ProcessPoolExecutor(cores(), multiprocessing.get_context("fork")) as pool:
-        return list(pool.map(work, items, chunksize=len(items) // (8 * cores()) + 1))
+    fork = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(cores(), fork, _inherit, (lambda index: work(items[index]),)) as pool:
+        chunk = len(items) // (16 * cores()) + 1
+        return list(pool.map(_work_on, range(len(items)), chunksize=chunk))
+
+
+_inherited: list[Callable[[int], Any]] = []
+
+
+def _inherit(work: Callable[[int], Any]) -> None:
+    """A forked worker has the items already, so they need be neither pickled nor collected."""
+    _inherited.append(work)
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+def _work_on(index: int) -> Any:
+    return _inherited[-1](index)
 
 
 async def together(steps: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:

@@ -8,7 +8,7 @@ syntax error, and it agrees with the compiler about what is a comment.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate
 
 import tree_sitter
@@ -19,6 +19,7 @@ from voirdire.syntax.languages import GRAMMARS
 from voirdire.syntax.tokens import Kind
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_step = partial(tuple.__new__, Step)  # as Step(...), without a call in Python for each node
 
 
 class Source:
@@ -102,10 +103,10 @@ class Source:
         while node := cursor.node:
             field = cursor.field_name
             if cursor.goto_first_child():
-                path.append(Step(node, node.type, field))
+                path.append(_step((node, node.type, field)))
                 continue
             if path and node.type.endswith("identifier") and not node.is_missing:
-                path.append(Step(node, node.type, field))
+                path.append(_step((node, node.type, field)))
                 yield path
                 path.pop()
             while not cursor.goto_next_sibling():

@@ -39,10 +39,11 @@ def scan(pattern: re.Pattern[str], keywords: frozenset[str], text: str) -> list[
 
 def without_comments(tokens: list[Token]) -> list[Token]:
     """A comment that is never closed is a mistake, and its opening stays to show it."""
+    comment = Kind.COMMENT
     return [
-        token._replace(kind=Kind.STRAY, text="/*") if token.kind is Kind.COMMENT else token
+        token._replace(kind=Kind.STRAY, text="/*") if token.kind is comment else token
         for token in tokens
-        if token.kind is not Kind.COMMENT
+        if token.kind is not comment
         or (token.text.startswith("/*") and not token.text[2:].endswith("*/"))
     ]
 

@@ -60,11 +60,12 @@ def disabled_blocks(tokens: Sequence[Token]) -> Iterator[range]:
 
 
 def directive_lines(tokens: Sequence[Token]) -> Iterator[range]:
+    opening, closing = Kind.DIRECTIVE, Kind.DIRECTIVE_END  # an enum's members are slow to look up
     start = 0
     for index, token in enumerate(tokens):
-        if token.kind is Kind.DIRECTIVE:
+        if token.kind is opening:
             start = index
-        elif token.kind is Kind.DIRECTIVE_END:
+        elif token.kind is closing:
             yield range(start, index + 1)
 
 
