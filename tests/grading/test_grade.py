@@ -10,6 +10,7 @@ from tests.support.data import EXAMPLE, prompt, write_files
 from tests.support.marking import criteria, follows_tests, generous, mean, opinion
 from tests.support.server import ScriptedServer
 from voirdire.core.errors import InputError
+from voirdire.execution import Runner
 
 RIGHT = "total = int(input())\nprint('Answer:', total * 2)\n"
 WRONG = "total = int(input())\nprint('Answer:', total + 13)\n"
@@ -202,3 +203,15 @@ def test_the_command_line(tmp_path, runner):
         )
     (only,) = json.loads(run("view", EXAMPLE / "reference/leap.py", "--json").stdout)
     assert only["view"].startswith("1| import calendar\n2| print(")
+
+
+def test_a_missing_library_goes_to_a_person_and_is_run_once(grade, monkeypatch):
+    checked, check = [], Runner.check
+
+    def counting(self, program, assignment):
+        checked.append(program)
+        return check(self, program, assignment)
+
+    monkeypatch.setattr(Runner, "check", counting)
+    graded = grade(None, a=f"import numpy\n{RIGHT}")["a"]
+    assert (fate(graded), len(checked)) == ((0, "review", ["machine"]), 1)

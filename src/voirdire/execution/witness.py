@@ -18,6 +18,8 @@ class Witness:
         self.workers = workers
         self._store = store
         self._twins = Twins()
+        # Kept for this run only, since the machine may have been mended by the next.
+        self._doubtful: dict[str, Evidence] = {}
 
     async def evidence(self, program: Program, assignment: Assignment) -> Evidence:
         """Raises `ToolMissing` where the language cannot be compiled."""
@@ -26,12 +28,14 @@ class Witness:
             __version__, program, a.tests, a.prelude, a.starter, a.reference, a.build, a.run
         )
         async with self._twins.turn(key):
-            if evidence := self._store.recall(key, Evidence):
+            if evidence := self._doubtful.get(key) or self._store.recall(key, Evidence):
                 return evidence
             loop = asyncio.get_running_loop()
             evidence = await loop.run_in_executor(
                 self.workers, self.runner.check, program, assignment
             )
-            if not evidence.doubts:  # the machine may have been mended by the next run
+            if evidence.doubts:
+                self._doubtful[key] = evidence
+            else:
                 self._store.remember(key, evidence)
             return evidence
