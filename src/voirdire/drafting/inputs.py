@@ -7,15 +7,10 @@ from voirdire.core.assignment import CallTest, IoTest, SingleTest
 from voirdire.core.errors import RunStopped
 from voirdire.core.program import Program
 from voirdire.models.asking import Answer, Asker
-from voirdire.models.base import Request
+from voirdire.models.base import Request, object_schema
 
 _WANTED = 12
-_SCHEMA = {
-    "type": "object",
-    "properties": {"inputs": {"type": "array", "items": {"type": "string"}, "minItems": 1}},
-    "required": ["inputs"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_schema({"inputs": {"type": "array", "items": {"type": "string"}, "minItems": 1}})
 _BRIEF = (
     f"You write test inputs for a programming exercise. Give {_WANTED} short, different inputs "
     "that the task allows: ordinary cases first, then boundaries and cases that students get "
