@@ -101,10 +101,8 @@ class Engine:
         return scores
 
     async def _variants(self, submission: Submission) -> Variants:
-        program, witness = submission.program, self.witness
-        evidence = None
-        if not witness.runner.missing(program.language):
-            evidence = await witness.evidence(program, submission.assignment)
+        witness = self.witness
+        evidence = await witness.evidence_if_runnable(submission.program, submission.assignment)
         loop = asyncio.get_running_loop()
         return (
             await loop.run_in_executor(witness.workers, self._prepare, submission, evidence)

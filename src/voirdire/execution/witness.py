@@ -21,6 +21,14 @@ class Witness:
         # Kept for this run only, since the machine may have been mended by the next.
         self._doubtful: dict[str, Evidence] = {}
 
+    async def evidence_if_runnable(
+        self, program: Program, assignment: Assignment
+    ) -> Evidence | None:
+        """None where the language cannot be compiled."""
+        if self.runner.missing(program.language):
+            return None
+        return await self.evidence(program, assignment)
+
     async def evidence(self, program: Program, assignment: Assignment) -> Evidence:
         """Raises `ToolMissing` where the language cannot be compiled."""
         a = assignment

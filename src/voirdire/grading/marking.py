@@ -10,7 +10,6 @@ from voirdire.core.grade import Outcome, Ungraded, Worry
 from voirdire.core.progress import Progress
 from voirdire.defences.scanner import scan_program
 from voirdire.defences.view import blind_view
-from voirdire.execution import Evidence
 from voirdire.execution.witness import Witness
 from voirdire.graders.base import Grader, Work
 from voirdire.grading.feedback import feedback, in_students_terms
@@ -37,7 +36,8 @@ class Marking:
         found = []
 
         async def examine(submission: Submission) -> None:
-            if evidence := await self._evidence(submission):
+            program, assignment = submission.program, submission.assignment
+            if evidence := await self.witness.evidence_if_runnable(program, assignment):
                 found.append((submission, replace(evidence, results=())))
             self.progress.advance()
 
@@ -59,14 +59,9 @@ class Marking:
             if self._stopped or not (submissions := unsettled):
                 return
 
-    async def _evidence(self, submission: Submission) -> Evidence | None:
-        if self.witness.runner.missing(submission.program.language):
-            return None
-        return await self.witness.evidence(submission.program, submission.assignment)
-
     async def _mark(self, submission: Submission) -> Graded:
         program, assignment = submission.program, submission.assignment
-        evidence = await self._evidence(submission)
+        evidence = await self.witness.evidence_if_runnable(program, assignment)
         try:
             grade = await self.grader.grade(Work(assignment, program, student=submission.student))
         except VoirdireError as error:

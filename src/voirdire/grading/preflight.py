@@ -13,9 +13,11 @@ _FEWEST_TO_JUDGE_BY = 5
 
 async def check_reference(assignment: Assignment, witness: Witness) -> None:
     reference = assignment.reference
-    if reference is None or witness.runner.missing(reference.language):
+    if reference is None:
         return
-    evidence = await witness.evidence(reference, assignment)
+    evidence = await witness.evidence_if_runnable(reference, assignment)
+    if evidence is None:
+        return
     if not evidence.compiled:
         raise InputError(
             f"The reference solution does not compile: {_first_error(evidence)}",
