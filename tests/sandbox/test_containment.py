@@ -125,6 +125,27 @@ def test_no_files_outside(run, outside):
     assert secret.stat().st_ctime_ns == before.st_ctime_ns
 
 
+def test_a_link_does_not_carry_chmod_outside(run, outside):
+    secret = outside / "secret.h"
+    before = secret.stat().st_mode
+    ran = run(f"ln -s {secret} a; ln -s {outside} b; chmod 0 a || chmod 0 b/secret.h || chmod 0 b")
+    assert not ran.succeeded
+    assert secret.stat().st_mode == before
+
+
+def test_a_job_can_run_what_it_has_linked(run):
+    ran = run("gcc -xc - && ./a.out", b"int main(void) { return 7; }")
+    assert ran.returncode == 7
+
+
+def test_pipelines_fork_while_their_children_end(run):
+    assert run("for i in $(seq 100); do true | true | true | true; done").succeeded
+
+
+def test_no_new_namespaces(run):
+    assert not run("unshare --user true").succeeded
+
+
 def test_the_compiler_sees_no_files_outside(run, outside):
     compile_it = "gcc -fsyntax-only -xc -"
     assert run(compile_it, b"#include <stdio.h>\n").succeeded
@@ -148,6 +169,13 @@ def test_no_signals_to_processes_outside(run, directory):
         assert not run(f"kill -9 {bystander.pid}").succeeded
         assert bystander.poll() is None
         bystander.kill()
+
+
+def test_no_signals_to_the_warden_or_its_threads(run):
+    for _ in range(20):
+        ran = run("for id in $PPID $(($$ - 2)) $(($$ - 1)); do kill -0 $id && echo $id; done")
+        # Under bubblewrap, process 1 is the job's own.
+        assert set(ran.stdout.split()) <= {b"0", b"1"}
 
 
 def test_no_limiting_of_processes_outside(run, directory):

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from voirdire.core.errors import InputError
@@ -25,3 +28,26 @@ def test_a_misspelt_choice_is_refused(monkeypatch):
 def test_a_backend_that_cannot_load_says_why():
     with scratch_directory() as directory, pytest.raises(SandboxError, match="absent"):
         Sandbox("broken", "absent:Backend").run(Job(("/bin/true",), directory))
+
+
+@pytest.mark.parametrize("backend", ["sandlock"])
+def test_processes_are_limited_where_namespaces_are_forbidden(backend):
+    script = f"""
+from voirdire.sandbox import BACKENDS, Job, Limits, scratch_directory
+with scratch_directory() as directory:
+    loop = "for i in $(seq 30); do sleep 9 & echo $i; done"
+    job = Job(("/bin/sh", "-c", loop), directory, limits=Limits(processes=9))
+    ran = BACKENDS[{backend!r}].run(job)
+print(len(ran.stdout.split()))
+"""
+    container = [
+        "bwrap",
+        "--dev-bind",
+        "/",
+        "/",
+        "--unshare-user",
+        "--disable-userns",
+        "--uid",
+        "7",
+    ]
+    assert 0 < int(subprocess.check_output([*container, sys.executable, "-c", script])) < 9

@@ -16,6 +16,8 @@ _CRASHES = {
 
 
 class Bubblewrapped:
+    requests = ()
+
     def __init__(self, job: Job) -> None:
         directory = str(job.directory)
         self._status = os.fdopen(os.memfd_create("status"), "rb")
@@ -38,6 +40,9 @@ class Bubblewrapped:
             start_new_session=True,
         )
         self.pid = self._process.pid
+
+    def answer(self) -> None:
+        """Namespaces leave nothing to ask."""
 
     def wait(self) -> int:
         code = self._process.wait()

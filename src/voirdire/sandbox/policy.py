@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+from collections.abc import Sequence
 from functools import cache
 from typing import Protocol
 
@@ -29,6 +30,12 @@ class Confined(Protocol):
 
     @property
     def pid(self) -> int: ...
+
+    @property
+    def requests(self) -> Sequence[int]:
+        """Descriptors that are readable while the job waits for `answer`."""
+
+    def answer(self) -> object: ...
 
     def wait(self) -> int:
         """The return code, as in `subprocess`."""

@@ -1,7 +1,7 @@
 """A small process that starts one job at a time, watches it and clears up after it.
 
 It stands apart from its owner so that it can give up root, holds none of the owner's secrets,
-forks cheaply, and is still there to end the job when the owner is killed.
+is small, and is still there to end the job when the owner is killed.
 """
 
 import ctypes
@@ -25,6 +25,7 @@ from voirdire.sandbox.usage import descendants, exceeded_by_processes, exceeded_
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 _LARGEST_REQUEST = 1 << 18
+_SHORTEST_PAUSE = 0.04
 
 
 def serve(owner: socket.socket, backend: type[Confined]) -> None:
@@ -49,7 +50,7 @@ def _become_warden() -> None:
         os.setgid(NOBODY)
         os.setuid(NOBODY)
     prctl = ctypes.CDLL(None).prctl
-    prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)  # setuid clears it, and sandlock must inspect its child.
+    prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)  # setuid clears it, which would hide our own /proc.
     prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans stay in sight.
 
 
@@ -66,7 +67,7 @@ def _run(job: Job, backend: type[Confined], owner: socket.socket) -> dict[str, o
     cpu_before = _cpu_of_ended_jobs()
     process = backend(job)
     try:
-        exceeded = _watch(job, process.pid, owner)
+        exceeded = _watch(job, process, owner)
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -81,17 +82,22 @@ def _run(job: Job, backend: type[Confined], owner: socket.socket) -> dict[str, o
     return {"returncode": returncode, "exceeded": exceeded, "cpu_seconds": cpu_seconds}
 
 
-def _watch(job: Job, pid: int, owner: socket.socket) -> Limit | None:
+def _watch(job: Job, process: Confined, owner: socket.socket) -> Limit | None:
     """Wait until the job ends, passes a limit or loses its owner."""
-    started = time.monotonic()
-    with os.fdopen(os.pidfd_open(pid), "rb", buffering=0) as ended:
+    started, next_check = time.monotonic(), _SHORTEST_PAUSE
+    with os.fdopen(os.pidfd_open(process.pid), "rb", buffering=0) as ended:
+        endings = {ended.fileno(), owner.fileno()}
         while (elapsed := time.monotonic() - started) < job.limits.wall_seconds:
-            # Checks thin out, so that a long-lived job costs next to nothing to watch.
-            pause = min(max(0.04, elapsed / 100), 1.0)
-            if select.select([ended.fileno(), owner.fileno()], [], [], pause)[0]:
+            if elapsed >= next_check:
+                if exceeded := exceeded_by_writing(job) or exceeded_by_processes(job):
+                    return exceeded
+                # Checks thin out, so that a long-lived job costs next to nothing to watch.
+                next_check = elapsed + min(max(_SHORTEST_PAUSE, elapsed / 100), 1.0)
+            ready, _, _ = select.select([*endings, *process.requests], [], [], next_check - elapsed)
+            if endings.intersection(ready):
                 return None
-            if exceeded := exceeded_by_writing(job) or exceeded_by_processes(job):
-                return exceeded
+            if ready:
+                process.answer()
     return "wall"
 
 
