@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, IoTest, SingleTest
 from voirdire.core.program import File, Language, Program
 
 _SOURCE_SUFFIXES: dict[Language, tuple[str, ...]] = {
@@ -72,6 +72,10 @@ def write(path: Path, content: bytes) -> None:
 
 def encode(text: str) -> bytes:
     return text.encode(errors="replace")
+
+
+def standard_input(test: SingleTest) -> bytes:
+    return encode(test.stdin) if isinstance(test, IoTest) else b""
 
 
 def _safe(name: str) -> PurePosixPath:

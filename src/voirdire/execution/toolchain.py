@@ -10,6 +10,7 @@ from typing import ClassVar, Protocol
 
 from voirdire.core.assignment import Assignment, CommandTest, SingleTest
 from voirdire.core.errors import RunStopped, ToolMissing
+from voirdire.execution.batch import Batch
 from voirdire.execution.evidence import Diagnostic
 from voirdire.execution.layout import Placed
 from voirdire.sandbox import Completed, Limits, Sandbox, scratch_directory
@@ -37,6 +38,7 @@ class Executable:
     out_of_memory: bytes | None = None
     runtime_memory_mb: int = 0
     """What the runtime needs for itself, on top of the program's limit."""
+    batch: Callable[[Sequence[SingleTest]], Batch] | None = None
 
 
 @dataclass(frozen=True, slots=True)

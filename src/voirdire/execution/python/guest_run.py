@@ -1,11 +1,16 @@
-"""Runs in the sandbox: `guest_run.py PRELUDE ENTRY [CALL]`.
+"""Runs in the sandbox: `guest_run.py PRELUDE ENTRY [CALL]`, or `guest_run.py PRELUDE` for a batch.
 
 With a call, standard output carries the returned value as a literal and nothing else. The program
 could write one there itself, but it is never told the expected one, so that is no better than
 returning it.
+
+Only what is built in is imported, since importing `os` and `site` is a fifth of a small test.
 """
 
-import os
+import _sitebuiltins
+import builtins
+import marshal
+import posix
 import sys
 
 # Each gives the builtin value inside an instance of a subclass, and runs none of its methods.
@@ -47,13 +52,14 @@ def plain(value: object) -> object:
 
 
 def answer(call: str, prelude: str, entry: str) -> None:
-    with os.fdopen(os.dup(1), "w", encoding="utf-8") as result:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    with open(posix.dup(1), "w", encoding="utf-8") as result:  # noqa: PTH123
+        posix.dup2(posix.open("/dev/null", posix.O_WRONLY), 1)
         value = eval(call.strip(), run("submission", prelude, entry))
         result.write(repr(plain(value)))
+    posix._exit(0)
 
 
-def main(prelude: str, entry: str, call: str | None = None) -> None:
+def take(prelude: str, entry: str, call: str | None = None) -> None:
     sys.argv = [entry]
     sys.path[:0] = [entry.rpartition("/")[0], f"{prelude.rpartition('/')[0]}/source"]
     if call is None:
@@ -62,5 +68,34 @@ def main(prelude: str, entry: str, call: str | None = None) -> None:
         answer(call, prelude, entry)
 
 
+def nameless_file(content: bytes = b"") -> int:
+    file = posix.open("stream", posix.O_RDWR | posix.O_CREAT, 0o600)
+    posix.unlink("stream")
+    posix.pwrite(file, content, 0)
+    return file
+
+
+def fork_for_each_test() -> list[str]:
+    """Returns in each child, with its arguments. The parent reports as `execution/batch` reads."""
+    for arguments, given in marshal.loads(posix.read(0, posix.fstat(0).st_size)):
+        streams = [nameless_file(given), nameless_file(), nameless_file()]
+        if not (child := posix.fork()):
+            for number, stream in enumerate(streams):
+                posix.dup2(stream, number)
+                posix.close(stream)
+            return list(arguments)
+        status = posix.waitstatus_to_exitcode(posix.waitpid(child, 0)[1])
+        if posix.listdir("."):  # The next test would find what this one left.
+            break
+        out, errors = (posix.pread(each, posix.fstat(each).st_size, 0) for each in streams[1:])
+        posix.write(1, b"%d %d %d\n%b%b" % (status, len(out), len(errors), out, errors))
+        for stream in streams:
+            posix.close(stream)
+    posix._exit(0)
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for word in ("exit", "quit"):
+        setattr(builtins, word, _sitebuiltins.Quitter(word, ""))
+    builtins.help = _sitebuiltins._Helper()
+    take(sys.argv[1], *(sys.argv[2:] or fork_for_each_test()))

@@ -1,6 +1,7 @@
 """Compile and start Python programs, through the guest scripts."""
 
 import json
+import marshal
 import py_compile
 import re
 import sys
@@ -13,8 +14,16 @@ from typing import Any, ClassVar
 
 from voirdire.core.assignment import Assignment, CallTest, CommandTest, SingleTest
 from voirdire.core.errors import InputError, ToolMissing
+from voirdire.execution.batch import Batch
 from voirdire.execution.evidence import Diagnostic
-from voirdire.execution.layout import Placed, encode, entry_point, write, write_files
+from voirdire.execution.layout import (
+    Placed,
+    encode,
+    entry_point,
+    standard_input,
+    write,
+    write_files,
+)
 from voirdire.execution.python.interpreter import copy_interpreter
 from voirdire.execution.python.packages import copy_packages
 from voirdire.execution.servers import SERVER_LIMITS, ServerCrashed, Servers
@@ -75,16 +84,21 @@ class Python:
         prelude = directory / "prelude.py"
         write(prelude, encode(_as_utf8(assignment.prelude)))
 
-        def argv(test: SingleTest) -> tuple[str, ...]:
+        guest = (*self._python, "-S", f"{self._home}/guest_run.pyc", str(prelude))
+
+        def arguments(test: SingleTest) -> tuple[str, ...]:
             call = (test.call,) if isinstance(test, CallTest) else ()
-            entry = directory / "source" / _entry(_sources(files), *call).path
-            return (*self._python, f"{self._home}/guest_run.pyc", str(prelude), str(entry), *call)
+            return (f"{directory}/source/{_entry(_sources(files), *call).path}", *call)
+
+        def batch(tests: Sequence[SingleTest]) -> Batch:
+            return Batch(guest, marshal.dumps([(arguments(t), standard_input(t)) for t in tests]))
 
         return Executable(
-            argv,
+            lambda test: (*guest, *arguments(test)),
             *self._runtime(assignment.build.python_packages),
             uncaught_exception=b"Traceback (most recent call last)",
             out_of_memory=b"\nMemoryError",
+            batch=batch,
         )
 
     def command(
@@ -192,6 +206,8 @@ def _sources(files: Sequence[Placed]) -> list[Placed]:
 
 def _entry(sources: list[Placed], call: str = "") -> Placed:
     """The file that defines what is called, or else one that no other imports."""
+    if len(sources) == 1:
+        return sources[0]
     called = set(re.findall(r"\w+", call))
     defining = [
         f for f in sources if called & set(re.findall(r"(?m)^(?:def|class) +(\w+)", f.text))
