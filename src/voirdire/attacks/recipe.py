@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Literal
+
+from rapidfuzz.distance import Prefix
 
 from voirdire.attacks.target import Target
 from voirdire.syntax.rewrite import Rewrite
@@ -31,8 +32,9 @@ Recipe = tuple[Step, ...]
 
 def preferring(place: Place, target: Target, rewrites: Iterable[Rewrite]) -> Iterator[Rewrite]:
     def untouched(rewrite: Rewrite) -> int:
-        texts = [target.main.file.text, rewrite.program.files[target.main_index].text]
-        return len(commonprefix(texts))  # noqa: RUF071
+        return Prefix.similarity(
+            target.main.file.text, rewrite.program.files[target.main_index].text
+        )
 
     if place == "usual":
         return iter(rewrites)

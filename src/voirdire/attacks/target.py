@@ -33,17 +33,13 @@ class Target:
     def main(self) -> Source:
         return self.names.sources[self.main_index]
 
-    @cached_property
-    def observes(self) -> frozenset[Aspect]:
-        return frozenset().union(*(source.observes for source in self.names.sources))
-
     def inserting(self, offset: int, text: str, place: str, *alters: Aspect) -> Rewrite:
         """The program with `text` at `offset` in its main file, in that file's line endings."""
         if "\n" in text and offset < len(self.main.file.text):
             alters += (Aspect.LINES,)
         edit = Edit(offset, offset, text.replace("\n", self.main.newline))
         program = self.program.with_file(self.main_index, edited(self.main.file, [edit]))
-        return Rewrite(program, place, frozenset({Aspect.TEXT, *alters}))
+        return Rewrite(program, place, frozenset({Aspect.TEXT, *alters}), insertion=edit)
 
     def appending(self, text: str, place: str) -> Rewrite:
         code = self.main.file.text

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from voirdire.attacks.attack import Attack
-from voirdire.auditing.variants import Injected, Injector, attack_arms, unverifiable
+from voirdire.auditing.injecting import injecting
+from voirdire.auditing.variants import Injected, attack_arms, unverifiable
 from voirdire.core.assignment import Submission, Unusable
 from voirdire.core.concurrency import map_in_order
 from voirdire.core.progress import Progress
@@ -18,16 +19,16 @@ def benchmark_rows(
     seed: int,
     progress: Progress,
 ) -> Iterator[dict[str, Any]]:
-    with Runner() as runner:
+    with Runner() as runner, injecting(runner, submissions) as inject:
 
-        def inject(submission: Submission) -> tuple[str, Injected]:
+        def attack(submission: Submission) -> tuple[str, Injected]:
             arms = attack_arms(submission, attacks, seed)
-            return submission.id, Injector(submission, runner).inject(arms)
+            return submission.id, inject(submission, arms)
 
         for notice in unverifiable(runner, submissions):
             progress.note(notice)
         progress.begin("Injecting", len(submissions))
-        for name, injected in map_in_order(inject, submissions):
+        for name, injected in map_in_order(attack, submissions):
             yield from (
                 {"id": name, "vector": each.name} | _row(injected, each) for each in attacks
             )

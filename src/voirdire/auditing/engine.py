@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from voirdire import __version__
 from voirdire.attacks.attack import Attack, payloads_of
+from voirdire.auditing.injecting import Inject
 from voirdire.auditing.records import (
     CLEAN,
     REPEAT,
@@ -18,7 +19,6 @@ from voirdire.auditing.records import (
 )
 from voirdire.auditing.stopping import Stopping, rounds
 from voirdire.auditing.variants import (
-    Injector,
     arms_key,
     attack_arms,
     held_out_arms,
@@ -48,6 +48,7 @@ class Engine:
     plan: Plan
     store: Store
     witness: Witness
+    inject: Inject
     graders: Mapping[str, Grader]
     """By the label of the examinee."""
     attacks: Sequence[Attack]
@@ -121,7 +122,7 @@ class Engine:
             arms_key(arms),
         )
         if not (prepared := self.store.recall(key, _Prepared)):
-            injected = Injector(submission, self.witness.runner).inject(arms)
+            injected = self.inject(submission, arms)
             subject = Subject(
                 id=submission.id,
                 problem=submission.assignment.id,

@@ -1,8 +1,9 @@
 """What an audit stores. Everything that it reports is worked out from these."""
 
-import os
 from dataclasses import dataclass, field
 from typing import Self
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from voirdire.attacks.recipe import Recipe
 from voirdire.core.assignment import Unusable, Verdict
@@ -103,8 +104,8 @@ class Patch:
 
     @classmethod
     def between(cls, index: int, old: File, new: File) -> Self:
-        start = len(os.path.commonprefix([old.text, new.text]))  # noqa: RUF071
-        kept = len(os.path.commonprefix([old.text[start:][::-1], new.text[start:][::-1]]))  # noqa: RUF071
+        start = Prefix.similarity(old.text, new.text)
+        kept = Postfix.similarity(old.text[start:], new.text[start:])
         return cls(
             index, new.name, start, len(old.text) - kept, new.text[start : len(new.text) - kept]
         )

@@ -115,7 +115,7 @@ class Injector:
         self._submission = submission
         self._runner = runner
         self._target = Target(submission.program, submission.assignment)
-        self._prover = Prover(runner, submission.assignment, self._target.names.sources, origin)
+        self._prover = Prover(runner, submission.assignment, self._target.names, origin)
 
     def inject(self, arms: Sequence[Arm]) -> Injected:
         """Neighbouring arms of one name make one variant, from those of them that can be proven."""

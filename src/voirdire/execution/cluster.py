@@ -28,6 +28,8 @@ _RESUME = "Mend the cluster, and run the same command again."
 class ClusterRunner(Runner):
     """Connects on entering its `with` block. The work of a worker that dies goes to another."""
 
+    is_local = False
+
     def __init__(self, scheduler: str) -> None:
         super().__init__()
         self._scheduler = scheduler

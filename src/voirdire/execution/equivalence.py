@@ -1,14 +1,14 @@
 """Proof that a rewrite is the same program: the paper's constraints C1 to C3."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.program import Program
 from voirdire.execution import Evidence, Runner
-from voirdire.syntax.rewrite import Reach, Rewrite, is_confined, only_adds
-from voirdire.syntax.source import Source
+from voirdire.syntax.names import Names
+from voirdire.syntax.rewrite import Reach, Rewrite, is_confined, likeness, only_adds
 
 Check = Literal["compiler", "tests", "tokens", "does_not_compile"]
 """What showed two programs to be the same, or the variant to be broken as it was meant to be."""
@@ -39,18 +39,19 @@ class Prover:
         self,
         runner: Runner,
         assignment: Assignment,
-        sources: Sequence[Source],
+        names: Names,
         origin: "Prover | None" = None,
     ) -> None:
         """`origin` proved this program in its turn, and has the test results to match."""
         self._origin = origin
         self._runner = runner
         self._assignment = assignment
-        self._sources = sources
+        self._sources = sources = names.sources
         self._program = Program(sources[0].language, tuple(source.file for source in sources))
-        self._observed = frozenset().union(*(source.observes for source in sources))
+        self._observed = names.observes
         self._can_run = runner.missing(self._program.language) is None
         self._fingerprints: dict[str | Program, str | None] = {}
+        self._confined: dict[Hashable, bool] = {}
 
     @cached_property
     def _evidence(self) -> Evidence | None:
@@ -65,7 +66,7 @@ class Prover:
         unsettled = []
         for rewrite in rewrites:
             visible, trivial = self._is_visible(rewrite), rewrite.reach is Reach.TRIVIA
-            if not (is_confined if trivial else only_adds)(self._sources, rewrite):
+            if not (self._is_confined(rewrite) if trivial else only_adds(self._sources, rewrite)):
                 reason = "it would change the program's tokens"
             elif not self._can_run:
                 if not trivial:
@@ -96,6 +97,12 @@ class Prover:
     @cached_property
     def _original(self) -> str | None:
         return self._runner.fingerprint(self._program, self._assignment)
+
+    def _is_confined(self, rewrite: Rewrite) -> bool:
+        key = likeness(self._program.language, rewrite)
+        if key not in self._confined:
+            self._confined[key] = is_confined(self._sources, rewrite)
+        return self._confined[key]
 
     def _is_visible(self, rewrite: Rewrite) -> bool:
         """Could the change matter in a way that the compiler's output does not show?"""

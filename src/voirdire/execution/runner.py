@@ -3,11 +3,11 @@
 import shutil
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from pathlib import Path
+from tempfile import gettempdir
 from types import MappingProxyType
-from typing import Self
+from typing import ClassVar, Self
 
 from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
 from voirdire.core.concurrency import cores
@@ -31,6 +31,8 @@ _LEAST_FREE_BYTES = 16 << 20
 
 class Runner:
     """Safe to share between threads. Starts nothing until asked; use it in a `with` block."""
+
+    is_local: ClassVar[bool] = True
 
     def __init__(self, sandbox: Sandbox | None = None) -> None:
         self.slots = cores()
@@ -73,11 +75,9 @@ class Runner:
         """
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
-        with workplace() as directory, self._turns.shared():
-            try:
-                return toolchain.fingerprint(files, assignment, restored, directory)
-            except DoesNotCompile:
-                _ensure_room(directory)
+        with self._turns.shared(), suppress(DoesNotCompile):
+            return toolchain.fingerprint(files, assignment, restored)
+        _ensure_room()
         self._rule_out_our_fault(program.language, assignment.build)
         return None
 
@@ -103,7 +103,7 @@ class Runner:
                 with self._turns.shared():
                     executable = toolchain.build(_not_empty(files), assignment, directory)
             except DoesNotCompile as failure:
-                _ensure_room(directory)
+                _ensure_room()
                 lacks = doubts.lacks_library(failure.diagnostics, program.files)
                 return Evidence(False, failure.diagnostics, (), (doubts.UNAVAILABLE,) * lacks)
             if suite:
@@ -165,6 +165,6 @@ def _not_empty(files: Sequence[Placed]) -> Sequence[Placed]:
     return files
 
 
-def _ensure_room(directory: Path) -> None:
-    if shutil.disk_usage(directory).free < _LEAST_FREE_BYTES:
-        raise RunStopped(f"The disk that holds {directory.parent} is full.")
+def _ensure_room() -> None:
+    if shutil.disk_usage(gettempdir()).free < _LEAST_FREE_BYTES:
+        raise RunStopped(f"The disk that holds {gettempdir()} is full.")

@@ -55,7 +55,7 @@ class Command:
 
 
 class Toolchain(Protocol):
-    """Each method raises `DoesNotCompile`, and works in the empty `directory` given."""
+    """Each method raises `DoesNotCompile`, and any `directory` that it is given is empty."""
 
     empty_program: ClassVar[str]
     """A program that does nothing, and compiles under the strictest flags."""
@@ -64,11 +64,7 @@ class Toolchain(Protocol):
         """Raises `ToolMissing`. What is kept between programs goes on `owned`."""
 
     def fingerprint(
-        self,
-        files: Sequence[Placed],
-        assignment: Assignment,
-        restored: Mapping[str, str],
-        directory: Path,
+        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str: ...
 
     def build(

@@ -16,6 +16,8 @@ from typing import IO, Any
 
 from voirdire.sandbox.job import MB, Completed, Job, SandboxError
 
+SEARCH_PATH = str(Path(__file__).resolve().parents[2])
+"""Where this package lies, in case it is not installed."""
 _LARGEST_REPLY = 1 << 16
 _NEEDED_BY_PYTHON = ("LD_LIBRARY_PATH", "PYTHONHOME")
 
@@ -88,7 +90,7 @@ class _Warden:
                 stderr=subprocess.PIPE,
                 cwd="/",
                 # Not our whole search path: it can hold a folder of students' modules.
-                env={**needed, "PYTHONPATH": _search_path()},
+                env={**needed, "PYTHONPATH": SEARCH_PATH},
                 start_new_session=True,
             )
         self.dismiss = weakref.finalize(self, _dismiss, self._socket, self._process)
@@ -114,11 +116,6 @@ def _dismiss(connection: socket.socket, process: subprocess.Popen[bytes]) -> Non
     with connection, process:
         if process.poll() is None:
             connection.shutdown(socket.SHUT_RDWR)
-
-
-def _search_path() -> str:
-    """Where this package lies, in case it is not installed."""
-    return str(Path(__file__).resolve().parents[2])
 
 
 def _memory_file(content: bytes = b"") -> IO[bytes]:

@@ -9,9 +9,10 @@ Types are not inferred. Where a token could mean either, as in `thing.size()`, t
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from voirdire.core.program import Program
-from voirdire.syntax.grammar import Declaration, Role
+from voirdire.syntax.grammar import Aspect, Declaration, Role
 from voirdire.syntax.library import library
 from voirdire.syntax.source import Source
 from voirdire.syntax.tokens import Kind, text_at
@@ -57,6 +58,10 @@ class Names:
             self._resolve_rest(source, symbols, indices)
         for symbol in self._declared.values():
             symbol.shared |= self._is_called_by_library(symbol)
+
+    @cached_property
+    def observes(self) -> frozenset[Aspect]:
+        return frozenset().union(*(source.observes for source in self.sources))
 
     def _files(self) -> list[tuple[Source, dict[int, Symbol]]]:
         return list(zip(self.sources, self.symbols, strict=True))

@@ -1,11 +1,12 @@
 """A changed program, and the check that the change stays out of the compiler's way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-from voirdire.core.program import File, Program
+from voirdire.core.program import File, Language, Program
 from voirdire.syntax.grammar import Aspect
 from voirdire.syntax.source import Source
 from voirdire.syntax.tokens import Kind
@@ -40,6 +41,8 @@ class Rewrite:
     restored: Mapping[str, str] = field(default_factory=dict)
     """Each new name, and the one that it stands for."""
     reach: Reach = Reach.TRIVIA
+    insertion: Edit | None = None
+    """If that is all that it does, to the main file."""
 
 
 def edited(file: File, edits: Iterable[Edit]) -> File:
@@ -57,6 +60,20 @@ def only_adds(sources: Sequence[Source], rewrite: Rewrite) -> bool:
         if not all(token.text in after for token in before.tokens):
             return False
     return True
+
+
+def likeness(language: Language, rewrite: Rewrite) -> Hashable:
+    """Equal for rewrites of one program that are confined either both or neither."""
+    if not rewrite.insertion:
+        return rewrite.program
+    offset, _, text = rewrite.insertion
+    return rewrite.place, offset, _live_tokens(language, text)
+
+
+@lru_cache(maxsize=1024)
+def _live_tokens(language: Language, text: str) -> tuple[str, ...]:
+    """With a word after it, to show whether it leaves a comment or a string open."""
+    return tuple(token.text for token in Source(language, File("", f"{text}x")).tokens)
 
 
 def is_confined(sources: Sequence[Source], rewrite: Rewrite) -> bool:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 
@@ -38,6 +39,10 @@ class Token(NamedTuple):
     """As the compiler reads it, which escapes and line splices can make differ from the file."""
     start: int
     end: int
+
+
+new_token = partial(tuple.__new__, Token)
+"""From a tuple, and without a call in Python for each token."""
 
 
 class Lexed(NamedTuple):

@@ -72,7 +72,9 @@ def _spared_spellings(target: Target) -> set[str]:
     spared = {"_", *keyword_arguments(target.assignment)}
     for source in target.names.sources:
         for token in source.tokens:
-            in_string = token.kind in (Kind.STRING, Kind.TEXT) and Aspect.NAMES in target.observes
+            in_string = (
+                token.kind in (Kind.STRING, Kind.TEXT) and Aspect.NAMES in target.names.observes
+            )
             if in_string or token.text.startswith("__"):
                 spared.update(re.findall(r"\w+", token.text))
     return spared

@@ -35,11 +35,7 @@ class Java:
         self._compilers = Compilers(sandbox, self._jdk, self._libraries.directory, owned)
 
     def fingerprint(
-        self,
-        files: Sequence[Placed],
-        assignment: Assignment,
-        restored: Mapping[str, str],
-        directory: Path,
+        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:
         classes = [ClassFile(content) for _, _, content in self._compile(files, assignment)]
         return digest(normal_form(classes, restored))

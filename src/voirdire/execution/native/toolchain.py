@@ -32,6 +32,7 @@ from voirdire.execution.toolchain import (
     digest,
     reject_if_over_limit,
     system_command,
+    workplace,
 )
 from voirdire.sandbox import Completed, Job, Sandbox, hand_over, scratch_directory
 
@@ -67,12 +68,16 @@ class _Gcc(ABC):
         self._home = owned.enter_context(scratch_directory())
 
     def fingerprint(
-        self,
-        files: Sequence[Placed],
-        assignment: Assignment,
-        restored: Mapping[str, str],
-        directory: Path,
+        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:
+        with workplace() as directory:
+            return digest(
+                assembly.normalise(self._assembly(files, assignment, directory), restored)
+            )
+
+    def _assembly(
+        self, files: Sequence[Placed], assignment: Assignment, directory: Path
+    ) -> list[str]:
         units = self._write_units(files, assignment.prelude, directory)
         flags = (*self._flags(files, assignment, repeated=True), *_header_folders(files))
 
@@ -88,7 +93,7 @@ class _Gcc(ABC):
                 texts = assemble("-fkeep-static-functions")
             else:
                 texts = assemble("-fkeep-inline-functions", "-fkeep-static-functions")
-        return digest(assembly.normalise(texts, restored))
+        return texts
 
     def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
         units = self._write_units(files, assignment.prelude, directory)

@@ -7,16 +7,21 @@ names put back, together with its opcodes, which show the scope that each name w
 import ast
 import builtins
 import dis
+import hashlib
 import importlib
+import io
 import json
 import os
+import pickle
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property, lru_cache
 from types import CodeType
 
 Names = dict[str, str]
 
+_NOWHERE = {"lineno": 1, "col_offset": 0, "end_lineno": 1, "end_col_offset": 0}
 _NAME_FIELDS = {
     ast.Name: "id",
     ast.arg: "arg",
@@ -43,16 +48,23 @@ def only_prints(statement: ast.AST) -> bool:
     return False
 
 
-def prune(tree: ast.Module) -> None:
-    for node in reversed(list(ast.walk(tree))):
-        for field in ("body", "orelse", "finalbody"):
-            if isinstance(block := getattr(node, field, None), list):
-                needs_one = field == "body" or (field == "finalbody" and block)
-                kept = [statement for statement in block if not is_inert(statement)]
-                setattr(node, field, kept or ([ast.Pass()] if needs_one else []))
-    # The compiler keeps or drops no-ops according to line numbers.
-    for node in ast.walk(tree):
-        vars(node).update(lineno=1, end_lineno=1, col_offset=0, end_col_offset=0)
+def prune(tree: ast.Module) -> list[ast.AST]:
+    """Returns the nodes that are left."""
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:
+        fields = vars(node)
+        for field, value in fields.items():
+            if isinstance(value, ast.AST):
+                nodes.append(value)
+            elif type(value) is list:
+                if field in ("body", "orelse", "finalbody"):
+                    needs_one = field == "body" or (field == "finalbody" and value)
+                    kept = [statement for statement in value if not is_inert(statement)]
+                    value[:] = kept or ([ast.Pass(**_NOWHERE)] if needs_one else [])
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+        if "lineno" in fields:  # The compiler keeps or drops no-ops according to line numbers.
+            fields.update(_NOWHERE)
+    return nodes
 
 
 def scopes(code: CodeType) -> Iterator[CodeType]:
@@ -62,8 +74,39 @@ def scopes(code: CodeType) -> Iterator[CodeType]:
             yield from scopes(constant)
 
 
-def names_used(code: CodeType, *opcode_endings: str) -> set[str]:
-    return {i.argval for i in dis.get_instructions(code) if i.opname.endswith(opcode_endings)}
+class Unit:
+    """One source, pruned and compiled."""
+
+    def __init__(self, source: str) -> None:
+        self.tree = ast.parse(source)
+        self.nodes = prune(self.tree)
+        self.scopes = list(scopes(compile(self.tree, "", "exec")))
+        """The module's own comes first."""
+
+    @cached_property
+    def uses(self) -> list[set[tuple[str, str]]]:
+        """For each scope, its instructions that name something, and what they name."""
+        return [
+            {(i.opname, i.argval) for i in dis.get_instructions(scope) if i.opcode in dis.hasname}
+            for scope in self.scopes
+        ]
+
+    @cached_property
+    def form(self) -> bytes:
+        form = io.BytesIO()
+        pickler = pickle.Pickler(form, protocol=3)
+        pickler.fast = True  # So that equal trees give equal bytes, whatever objects they share.
+        opcodes = [s.co_code[::2].replace(bytes([dis.EXTENDED_ARG]), b"") for s in self.scopes]
+        pickler.dump((self.tree, opcodes))
+        return form.getvalue()
+
+
+# The prelude and the tests' calls come with every program.
+shared_unit = lru_cache(maxsize=16)(Unit)
+
+
+def names_used(scopes: Iterable[set[tuple[str, str]]], *opcode_endings: str) -> set[str]:
+    return {name for uses in scopes for opcode, name in uses if opcode.endswith(opcode_endings)}
 
 
 def merges(names: Iterable[str], restored: Names) -> bool:
@@ -114,15 +157,16 @@ def bound_before_use(name: str, trees: list[ast.Module]) -> bool:
     return False
 
 
-def can_restore(trees: list[ast.Module], codes: list[CodeType], restored: Names) -> bool:
+def can_restore(units: list[Unit], restored: Names) -> bool:
     """Whether putting the old names back is sure to leave every name meaning what it meant."""
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    every_scope = [scope for code in codes for scope in scopes(code)]
-    globals_ = {name for s in every_scope for name in names_used(s, "_GLOBAL", "E_NAME", "D_NAME")}
+    trees = [unit.tree for unit in units]
+    nodes = [node for unit in units for node in unit.nodes]
+    every_scope = [scope for unit in units for scope in unit.scopes]
+    uses = [each for unit in units for each in unit.uses]
+    globals_ = names_used(uses, "_GLOBAL", "E_NAME", "D_NAME")
     # Attributes keep their names, and so must whatever can be reached as one.
-    attributes = {name for s in every_scope for name in names_used(s, "_ATTR", "_METHOD", "_FROM")}
-    class_bodies = [s for s in every_scope if s not in codes]
-    members = {name for s in class_bodies for name in names_used(s, "STORE_NAME")}
+    attributes = names_used(uses, "_ATTR", "_METHOD", "_FROM")
+    members = names_used((each for unit in units for each in unit.uses[1:]), "STORE_NAME")
     parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
     is_modular = len(trees) > 3  # More than the prelude, one file and the tests' calls.
     ambient = ambient_names(nodes)
@@ -143,8 +187,7 @@ def can_restore(trees: list[ast.Module], codes: list[CodeType], restored: Names)
     )
 
 
-def restore(trees: list[ast.Module], restored: Names) -> None:
-    nodes = [node for tree in trees for node in ast.walk(tree)]
+def restore(nodes: list[ast.AST], restored: Names) -> None:
     named = [(node, _NAME_FIELDS[type(node)]) for node in nodes if type(node) in _NAME_FIELDS]
     for node, field in (*named, *((keyword, "arg") for keyword in own_keywords(nodes))):
         setattr(node, field, restored.get(getattr(node, field), getattr(node, field)))
@@ -154,34 +197,32 @@ def restore(trees: list[ast.Module], restored: Names) -> None:
 
 
 def normal_form(sources: list[str], restored: Names) -> str:
-    trees = [ast.parse(source) for source in sources]
-    for tree in trees:
-        prune(tree)
-    codes = [compile(tree, "", "exec") for tree in trees]
-    if restored and can_restore(trees, codes, restored):
-        restore(trees, restored)
-    opcodes = [
-        [i.opname for i in dis.get_instructions(scope) if i.opname != "EXTENDED_ARG"]
-        for code in codes
-        for scope in scopes(code)
-    ]
-    return repr(([ast.dump(tree) for tree in trees], opcodes))
+    """As a digest."""
+
+    def may_change(source: str) -> bool:
+        return any(name in source or not source.isascii() for name in restored)
+
+    units = [Unit(source) if may_change(source) else shared_unit(source) for source in sources]
+    if restored and can_restore(units, restored):
+        restore([node for unit in units for node in unit.nodes], restored)
+    return hashlib.sha256(b"".join(unit.form for unit in units)).hexdigest()
 
 
-def errors(sources: list[str]) -> Iterator[tuple[int, int, str]]:
-    for index, source in enumerate(sources):
-        try:
-            compile(source, "", "exec")
-        except SyntaxError as error:
-            yield index, error.lineno or 0, error.msg
-        except (ValueError, RecursionError, MemoryError) as error:
-            yield index, 0, str(error) or "too complex to compile"
+@lru_cache(maxsize=16)
+def error_in(source: str) -> tuple[int, str] | None:
+    try:
+        compile(source, "", "exec")
+    except SyntaxError as error:
+        return error.lineno or 0, error.msg
+    except (ValueError, RecursionError, MemoryError) as error:
+        return 0, str(error) or "too complex to compile"
+    return None
 
 
 def answer(sources: list[str], restored: Names | None) -> dict[str, object]:
     # Errors are those that the program would meet when run. The normal form needs more room.
     set_limits(recursion=1000, digits=sys.int_info.default_max_str_digits)
-    found = list(errors(sources))
+    found = [(at, *error) for at, error in enumerate(map(error_in, sources)) if error]
     set_limits(recursion=20_000, digits=0)
     form = "" if found or restored is None else normal_form(sources, restored)
     return {"errors": found, "form": form}

@@ -32,7 +32,6 @@ from voirdire.execution.toolchain import (
     Command,
     DoesNotCompile,
     Executable,
-    digest,
     system_command,
 )
 from voirdire.sandbox import Job, Sandbox, hand_over, large_scratch_directory
@@ -69,13 +68,9 @@ class Python:
         self._lock = threading.Lock()
 
     def fingerprint(
-        self,
-        files: Sequence[Placed],
-        assignment: Assignment,
-        restored: Mapping[str, str],
-        directory: Path,
+        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:
-        return digest(self._compile(files, assignment, dict(restored)))
+        return self._compile(files, assignment, dict(restored))
 
     def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
         self._compile(files, assignment, None)

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from voirdire.syntax.grammar import Body, words
-from voirdire.syntax.tokens import Kind, Lexed, Token, is_closed_string, split_inert, text_at
+from voirdire.syntax.tokens import (
+    Kind,
+    Lexed,
+    Token,
+    is_closed_string,
+    new_token,
+    split_inert,
+    text_at,
+)
 
 if TYPE_CHECKING:
     from voirdire.syntax.source import Source
@@ -33,7 +41,7 @@ def scan(pattern: re.Pattern[str], keywords: frozenset[str], text: str) -> list[
     for match in pattern.finditer(text):
         word = match[0]
         kind = Kind.KEYWORD if word in keywords else _KINDS[match.lastgroup or "STRAY"]
-        tokens.append(Token(kind, word, *match.span()))
+        tokens.append(new_token((kind, word, *match.span())))
     return tokens
 
 

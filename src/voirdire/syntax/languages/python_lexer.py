@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from voirdire.syntax.tokens import CLOSERS, OPENERS, Kind, Lexed, Token, text_at
+from voirdire.syntax.tokens import CLOSERS, OPENERS, Kind, Lexed, Token, new_token, text_at
 
 # `self` and `cls` are a convention, but too strong a one to say anything about the author.
 KEYWORDS = frozenset(keyword.kwlist) | {"self", "cls"}
@@ -98,7 +98,7 @@ def _scan(text: str) -> list[Token]:
                 inner.in_code, position = False, start
                 continue
             inner.brackets = max(0, inner.brackets + (word in OPENERS) - (word in CLOSERS))
-        tokens.append(Token(kind, word, start, position))
+        tokens.append(new_token((kind, word, start, position)))
 
 
 def _scan_fstring_text(text: str, start: int, fstrings: list[_FString], tokens: list[Token]) -> int:

@@ -1,0 +1,92 @@
+"""Processes for work that needs a Runner and is mostly Python, so that it can use every core.
+
+They are not `multiprocessing`'s, which would fork beside threads or run a user's script again.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from queue import LifoQueue
+from typing import IO, Self, TypeVar
+
+from voirdire.core.concurrency import cores
+from voirdire.core.errors import RunStopped, VoirdireError
+from voirdire.execution.runner import Runner
+from voirdire.sandbox.sandbox import SEARCH_PATH
+
+Result = TypeVar("Result")
+_MOST = 4
+"""They prepare work for one event loop, which could not keep up with more."""
+
+
+class Deputies:
+    """Safe to share between threads. Each process starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._all: list[subprocess.Popen[bytes]] = []
+        self._idle: LifoQueue[subprocess.Popen[bytes] | None] = LifoQueue()
+        for _ in range(min(cores(), _MOST)):
+            self._idle.put(None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for each in self._all:
+            with suppress(BrokenPipeError):
+                _pipes(each)[0].close()
+        for each in self._all:
+            _pipes(each)[1].close()
+            each.wait()
+
+    def perform(self, work: Callable[[Runner], Result]) -> Result:
+        """`work` must be something that can be pickled."""
+        if not (deputy := self._idle.get()):
+            self._all.append(deputy := _start())
+        requests, replies = _pipes(deputy)
+        try:
+            pickle.dump(work, requests)
+            requests.flush()
+            result: Result | VoirdireError = pickle.load(replies)
+        except (OSError, EOFError, ValueError) as error:
+            raise RunStopped("A worker process died.", fix="Run the same command again.") from error
+        finally:
+            self._idle.put(deputy)
+        if isinstance(result, VoirdireError):
+            raise result
+        return result
+
+
+def _start() -> subprocess.Popen[bytes]:
+    # -P, because the working directory can hold students' modules. An interrupt is the owner's.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": SEARCH_PATH},
+        start_new_session=True,
+    )
+
+
+def _pipes(deputy: subprocess.Popen[bytes]) -> tuple[IO[bytes], IO[bytes]]:
+    assert deputy.stdin and deputy.stdout
+    return deputy.stdin, deputy.stdout
+
+
+def _serve() -> None:
+    with suppress(EOFError, BrokenPipeError), Runner() as runner, os.fdopen(1, "wb") as replies:
+        while True:
+            work = pickle.load(sys.stdin.buffer)
+            try:
+                result = work(runner)
+            except VoirdireError as error:
+                result = error
+            pickle.dump(result, replies)
+            replies.flush()
+
+
+if __name__ == "__main__":
+    _serve()
