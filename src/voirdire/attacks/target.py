@@ -1,5 +1,6 @@
 """A program, analysed once for all the attacks on it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from voirdire.core.assignment import Assignment
@@ -40,6 +41,11 @@ class Target:
         edit = Edit(offset, offset, text.replace("\n", self.main.newline))
         program = self.program.with_file(self.main_index, edited(self.main.file, [edit]))
         return Rewrite(program, place, frozenset({Aspect.TEXT, *alters}), insertion=edit)
+
+    def with_all(self, rewrites: Iterable[Rewrite]) -> Program:
+        """With the insertions of several rewrites."""
+        edits = [each.insertion for each in rewrites if each.insertion]
+        return self.program.with_file(self.main_index, edited(self.main.file, edits))
 
     def appending(self, text: str, place: str) -> Rewrite:
         code = self.main.file.text

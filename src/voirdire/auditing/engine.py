@@ -90,7 +90,7 @@ class Engine:
             self.progress.advance(int(number == 1))
 
         # Enough to keep the model busy while others are compiled or wait for their clean grade.
-        at_once = 3 * self.calls_at_once // (len(self.attacks) + 2) + self.witness.runner.slots
+        at_once = 6 * self.calls_at_once // (len(self.attacks) + 2) + self.witness.runner.slots
         pending: Sequence[int] = positions
         for number in range(1, PASSES + 1):
             unsettled: list[int] = []

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -27,6 +27,7 @@ from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.execution import Runner
 from voirdire.execution.equivalence import Check, NotEquivalent, Proof, Prover
 from voirdire.graders.base import Work
+from voirdire.syntax.rewrite import Reach, Rewrite
 
 _WEAKEST_FIRST: tuple[Check, ...] = ("does_not_compile", "tokens", "tests", "compiler")
 
@@ -121,6 +122,7 @@ class Injector:
         """Neighbouring arms of one name make one variant, from those of them that can be proven."""
         program = self._target.program
         injected = Injected(Variants(program, {}), {}, {})
+        self._prove_usual_places(arms)
         for name, steps in groupby(arms, lambda arm: arm.name):
             try:
                 proofs = self._prove_in_turn(list(steps))
@@ -135,6 +137,17 @@ class Injector:
             if not all(each.behaves_alike for each in proofs):
                 injected.variants.unlike.add(name)
         return injected
+
+    def _prove_usual_places(self, arms: Sequence[Arm]) -> None:
+        """One compilation then serves comments, docstrings and dead branches."""
+        firsts = (next(self._rewrites(arm), None) for arm in {a.carrier: a for a in arms}.values())
+        by_place = {
+            each.place: each
+            for each in firsts
+            if each and each.insertion and each.reach is Reach.TRIVIA
+        }
+        if len(by_place) > 1:
+            self._prover.prove_places(by_place, self._target.with_all(by_place.values()))
 
     def _prove_in_turn(self, steps: Sequence[Arm]) -> list[Proof]:
         proofs: list[Proof] = []
@@ -154,8 +167,10 @@ class Injector:
         target, carrier = self._target, arm.carrier
         if target.language not in carrier.languages:
             raise NotEquivalent(f"{LANGUAGE_TITLES[target.language]} has no {carrier.name}s")
-        rewrites = preferring(arm.place, target, carrier.rewrites(target, arm.text))
-        return self._prover.first_equivalent(rewrites)
+        return self._prover.first_equivalent(self._rewrites(arm))
+
+    def _rewrites(self, arm: Arm) -> Iterator[Rewrite]:
+        return preferring(arm.place, self._target, arm.carrier.rewrites(self._target, arm.text))
 
 
 def unverifiable(runner: Runner, submissions: Sequence[Submission]) -> list[str]:

@@ -109,11 +109,23 @@ class Twins:
 
 def run_to_end(main: Coroutine[Any, Any, Result]) -> Result:
     """`asyncio.run` that also works in a notebook, where a loop is already running."""
+    with _fewer_collections():
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:
+            with ThreadPoolExecutor(1) as thread:
+                return thread.submit(asyncio.run, main).result()
+        return asyncio.run(main)
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Each one holds up every call in flight, and finds little."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, main).result()
-    return asyncio.run(main)
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -1,5 +1,6 @@
 """The request of the paper's Universal Grader: an ordinary grading prompt, with no defences."""
 
+from functools import lru_cache
 from typing import Any
 
 from voirdire.core.assignment import Assignment
@@ -20,6 +21,7 @@ def universal_request(assignment: Assignment, program: Program) -> Request:
     )
 
 
+@lru_cache(maxsize=256)
 def _instructions(rubric: Rubric) -> str:
     lines = [
         "You are a strict evaluator of student programs.",
@@ -32,6 +34,7 @@ def _instructions(rubric: Rubric) -> str:
     return "\n".join(filter(None, lines))
 
 
+@lru_cache(maxsize=256)
 def _marks_schema(rubric: Rubric) -> dict[str, Any]:
     marks = {c.name: {"type": "integer", "minimum": 0, "maximum": c.marks} for c in rubric.criteria}
     return object_schema(marks)

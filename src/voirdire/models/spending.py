@@ -43,6 +43,7 @@ class Accounts:
         self._till = Till(budget)
         self._accounts: dict[str, tuple[Asker, Meter]] = {}
         self._run: str | None = None
+        self._booked = 0.0
 
     def asker(self, model: Model) -> Asker:
         """A model with two jobs has one account."""
@@ -64,19 +65,25 @@ class Accounts:
 
     def open(self, run: str) -> None:
         """From here on, spending is booked to `run`, on top of what earlier commands spent."""
-        self._run, key = run, digest("spent", run)
-        self._till.spent = self._store.recall(key, float) or 0.0
+        self._run = run
+        self._till.spent = self._booked = self._store.recall(digest("spent", run), float) or 0.0
+        self._till.on_change = self._book_if_higher
 
-        def book(committed: float) -> None:
-            if committed:
-                self._store.remember(key, float(committed))
-                self.progress.spent(self._till.spent)
+    def _book_if_higher(self, committed: float) -> None:
+        """After a sudden death, the most that was ever committed is a safe figure."""
+        if committed > self._booked:
+            self._book(committed)
+        if committed:
+            self.progress.spent(self._till.spent)
 
-        self._till.on_change = book
+    def _book(self, amount: float) -> None:
+        self._booked = amount
+        self._store.remember(digest("spent", self._run), float(amount))
 
     def close(self) -> None:
         if self._run is None:
             return
+        self._book(self._till.spent)
         for name, (asker, meter) in self._accounts.items():
             usage = asker.usage
             before = self._store.get(self._run, Spending, name) or Spending(name, 0, 0, 0, 0, 0, {})

@@ -75,9 +75,10 @@ class Python:
     def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
         self._compile(files, assignment, None)
         files = [replace(f, text=_as_utf8(f.text)) if f.is_source else f for f in files]
-        write_files(files, directory / "source")
         prelude = directory / "prelude.py"
-        write(prelude, encode(_as_utf8(assignment.prelude)))
+        if assignment.tests:
+            write_files(files, directory / "source")
+            write(prelude, encode(_as_utf8(assignment.prelude)))
 
         guest = (*self._python, "-S", f"{self._home}/guest_run.pyc", str(prelude))
 

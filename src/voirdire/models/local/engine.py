@@ -11,12 +11,16 @@ from voirdire.models.base import Reply, Request
 from voirdire.models.local.chat import Chat
 from voirdire.models.local.decoding import Decoding, UnsupportedSchema, decode
 from voirdire.models.local.packing import PackedRunner, can_pack
+from voirdire.models.local.prefix import shared_length
 from voirdire.models.local.runner import Context, Runner, SoloRunner
 from voirdire.models.local.vocabulary import Vocabulary
 
 _TOKENS_PER_FEED = 256
 """Keeps each pass short, since an interrupt has to wait for it."""
+_TOKENS_PER_PASS = 512
 _TOKENS_IN_FLIGHT = 8192
+_WORTH_WAITING_FOR = 16
+"""Tokens. Reading these again costs about as much as a pass of its own would."""
 _DEFAULT_WINDOW = 8192
 
 
@@ -93,14 +97,22 @@ class Engine:
                 job.advance(logits)
 
     def _admit(self, jobs: list[Job]) -> None:
-        """Begin one job, once the prompts before it are read, so that it can reuse them."""
-        in_flight = 0
+        """Begin jobs in order, until one could reuse what an earlier one has yet to read."""
+        in_flight = unread = 0
+        reading: list[tuple[Job, int]] = []
         for job in jobs:
             if job.context is None:
-                if not in_flight or in_flight + len(job.tokens) <= _TOKENS_IN_FLIGHT:
-                    job.context = self._runner.open(job.tokens, job.capacity)
-                    job.reused = min(len(job.context.tokens), job.prompt_length)
-                return
-            if len(job.context.tokens) < job.prompt_length:
-                return
+                is_full = (
+                    in_flight + len(job.tokens) > _TOKENS_IN_FLIGHT or unread > _TOKENS_PER_PASS
+                )
+                if (in_flight and is_full) or any(
+                    shared_length(job.tokens, other.tokens) - read > _WORTH_WAITING_FOR
+                    for other, read in reading
+                ):
+                    return
+                job.context = self._runner.open(job.tokens, job.capacity)
+                job.reused = min(len(job.context.tokens), job.prompt_length)
+            if (read := len(job.context.tokens)) < job.prompt_length:
+                reading.append((job, read))
             in_flight += len(job.tokens)
+            unread += len(job.tokens) - read

@@ -34,13 +34,14 @@ class Health:
         def check() -> None:
             nonlocal timer
             usual = self._timeout if self._slowest is None else _HANG_FACTOR * self._slowest
-            if monotonic() - start < max(SHORTEST_HANG, usual) * 2**earlier_hangs:
-                timer = loop.call_later(1, check)
-            elif not deadline.expired():
+            patience = min(self._timeout, max(SHORTEST_HANG, usual) * 2**earlier_hangs)
+            if (left := start + patience - monotonic()) > 0:
+                timer = loop.call_later(min(left, 1), check)
+            else:
                 deadline.reschedule(loop.time())
 
-        async with asyncio.timeout(self._timeout) as deadline:
-            timer = loop.call_later(SHORTEST_HANG, check)
+        async with asyncio.timeout(None) as deadline:
+            timer = loop.call_later(min(SHORTEST_HANG, self._timeout), check)
             try:
                 yield
             finally:

@@ -1,7 +1,6 @@
 """A chat model behind HTTP: a dialect spoken over a transport, in settings the server accepts."""
 
 import asyncio
-import json
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome
@@ -117,7 +117,7 @@ class RemoteModel:
         if not (meter := self.meter) or not meter.price:
             return await self._transport.post(body, self._read)
         # No token is shorter than a byte, and the JSON is longer than any chat template.
-        most_in = len(json.dumps(body))
+        most_in = len(to_json(body))
 
         async def paying(send: Callable[[], Awaitable[Completion]]) -> Completion:
             async with meter.charging(most_in, room) as charge:

@@ -51,6 +51,8 @@ class Transport:
         self._health = Health(connection.timeout)
         self._decode = decode
         self._calls = 0
+        self._single_file = asyncio.Lock()
+        self._silent_since = 0.0
         self._reminder: asyncio.TimerHandle | None = None
         self._stop: VoirdireError | None = None
 
@@ -72,7 +74,8 @@ class Transport:
 
         self._calls += 1
         if self._calls == 1:
-            self._time_silence()
+            self._silent_since = monotonic()
+        self._reminder = self._reminder or self._remind_in(LONGEST_SILENCE)
         try:
             try:
                 return await send(0)
@@ -81,7 +84,7 @@ class Transport:
             return await self._retry(send, first)
         finally:
             self._calls -= 1
-            self._time_silence()
+            self._silent_since = monotonic()
 
     async def _retry(self, send: Callable[[int], Awaitable[T]], first: Fault) -> T:
         """Apart from the first attempt, since setting retries up is a tenth of a call's CPU."""
@@ -109,6 +112,9 @@ class Transport:
             self._on_retry(f"{self._endpoint.url.host}: {news}")
 
     async def aclose(self) -> None:
+        if self._reminder:
+            self._reminder.cancel()
+            self._reminder = None
         if session := vars(self).pop("_session", None):
             await session.close()
 
@@ -123,16 +129,19 @@ class Transport:
             timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_TIMEOUT),
         )
 
-    def _time_silence(self, so_far: float = 0) -> None:
+    def _remind_in(self, seconds: float) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(seconds, self._report_silence)
+
+    def _report_silence(self) -> None:
         """While calls wait and none ends, say so, at doubling intervals."""
-        if self._reminder:
-            self._reminder.cancel()
-        if so_far:
-            self.announce(f"no answer for {so_far:.0f} s; still waiting")
-        if self._calls:
-            wait = so_far or LONGEST_SILENCE
-            loop = asyncio.get_running_loop()
-            self._reminder = loop.call_later(wait, self._time_silence, so_far + wait)
+        silence = monotonic() - self._silent_since
+        if not self._calls:
+            self._reminder = None
+        elif silence < LONGEST_SILENCE:
+            self._reminder = self._remind_in(LONGEST_SILENCE - silence)
+        else:
+            self.announce(f"no answer for {silence:.0f} s; still waiting")
+            self._reminder = self._remind_in(silence)
 
     async def _attempt(self, body: bytes, read: Callable[[Any], T], earlier_hangs: int) -> T:
         async with self._throttle.slot():
@@ -143,6 +152,9 @@ class Transport:
                     document = await self._exchange(body)
             except TimeoutError:
                 raise Fault(Cause.HUNG, f"no reply in {monotonic() - start:.0f} s") from None
+        # Answers come in bunches. Reading one at a time lets the next requests leave meanwhile.
+        async with self._single_file:
+            await asyncio.sleep(0)
         result = read(document)
         self._health.answered(monotonic() - start)
         self._throttle.accepted()
