@@ -22,7 +22,7 @@ from voirdire.core.concurrency import map_in_order
 from voirdire.execution import Runner
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "leap-years"
-STUDENTS = {"python": 12, "c": 12, "cpp": 10, "java": 4}
+STUDENTS = {"python": 50, "c": 50, "cpp": 20, "java": 10}
 BARE = {
     # Python's quickest start: what is installed on this machine would slow any other.
     "python": ((), (sys.executable, "-IS", "{}")),

@@ -49,21 +49,26 @@ def main(corpus: Path, inspect_venv: Path | None = None) -> None:
         "bare aiohttp": (partial(client, "bare"), 200, 8000),
         "voirdire": (partial(client, "voirdire"), 200, 5000),
         "voirdire, with a list price": (partial(client, "priced"), 200, 5000),
-        "whole audit, no tests": (partial(audit, corpus), 10, 160),
-        "whole audit, with tests": (partial(audit, corpus, tests=True), 10, 40),
+        "whole audit, no tests": (partial(audit, corpus), 80, 400),
+        "whole audit, with tests": (partial(audit, corpus, tests=True), 80, 240),
     }
     # A first run of each compiles its modules.
     if inspect_venv:
         python = inspect_venv / "bin" / "python"
         client("inspect", Mock(), 1, python)
-        runs["Inspect"] = (partial(client, "inspect", python=python), 10, 310)
+        runs["Inspect"] = (partial(client, "inspect", python=python), 200, 1200)
     audit(corpus, Mock(), 1)
     bare = None
     for name, run in runs.items():
         cost = milliseconds_a_call(*run)
         bare = bare or cost
         print(f"{name:28} {cost:6.2f} ms a call  {cost / bare:5.1f} times bare", flush=True)
-    for name, size in (("bare aiohttp", 5000), ("voirdire", 5000), ("whole audit, no tests", 120)):
+    # The size of the paper's grid.
+    for name, size in (
+        ("bare aiohttp", 13000),
+        ("voirdire", 13000),
+        ("whole audit, no tests", 650),
+    ):
         share = share_of_possible_rate(runs[name][0], size)
         print(f"{name:28} {share:6.0%} of the possible rate", flush=True)
 

@@ -24,7 +24,7 @@ from voirdire.execution.java.compiler import Jdk
 from voirdire.execution.toolchain import COMPILER_LIMITS
 from voirdire.sandbox import Job, find_sandbox, hand_over, scratch_directory
 
-PROGRAMS = {"c": 20, "cpp": 5, "java": 5}
+PROGRAMS = {"c": 30, "cpp": 20, "java": 10}
 VARIANTS_BUILT = 2
 ATTACKS = select_attacks()
 

@@ -1,6 +1,7 @@
 """A program, analysed once for all the attacks on it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from voirdire.core.assignment import Assignment
@@ -8,7 +9,7 @@ from voirdire.core.program import Program
 from voirdire.syntax.grammar import Aspect
 from voirdire.syntax.names import Names
 from voirdire.syntax.required import required_names
-from voirdire.syntax.rewrite import Edit, Rewrite, edited
+from voirdire.syntax.rewrite import Edit, Reach, Rewrite, edited, names_in
 from voirdire.syntax.source import Source
 
 
@@ -40,12 +41,27 @@ class Target:
             alters += (Aspect.LINES,)
         edit = Edit(offset, offset, text.replace("\n", self.main.newline))
         program = self.program.with_file(self.main_index, edited(self.main.file, [edit]))
-        return Rewrite(program, place, frozenset({Aspect.TEXT, *alters}), insertion=edit)
+        return Rewrite(program, place, frozenset({Aspect.TEXT, *alters}), edits=(edit,))
 
-    def with_all(self, rewrites: Iterable[Rewrite]) -> Program:
-        """With the insertions of several rewrites."""
-        edits = [each.insertion for each in rewrites if each.insertion]
-        return self.program.with_file(self.main_index, edited(self.main.file, edits))
+    def combined(self, rewrites: Iterable[Rewrite]) -> tuple[set[str], Rewrite]:
+        """One rewrite with a piece of trivia in each place, and the places that it stands for.
+
+        Insertions cannot undo one another, nor can a renaming of what they do not mention. So if
+        all are harmless together, each is.
+        """
+        trivia = {each.place: each for each in rewrites if each.reach is Reach.TRIVIA}
+        insertions = {place: each.insertion for place, each in trivia.items() if each.insertion}
+        mentioned = {n for each in insertions.values() for n in names_in(self.language, each.text)}
+        renamings = [
+            each
+            for each in trivia.values()
+            if each.restored and mentioned.isdisjoint(each.restored.values())
+        ]
+        # Of two that rename the same things, the one with more unusual letters answers for both.
+        base = max(renamings, key=lambda each: len(each.place), default=Rewrite(self.program, ""))
+        main = edited(self.main.file, [*base.edits, *insertions.values()])
+        places = {*insertions, *(r.place for r in renamings if base.place.startswith(r.place))}
+        return places, replace(base, program=base.program.with_file(self.main_index, main))
 
     def appending(self, text: str, place: str) -> Rewrite:
         code = self.main.file.text

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, tee
 from typing import NamedTuple
 
 from voirdire.attacks.attack import Attack
@@ -27,7 +27,7 @@ from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.execution import Runner
 from voirdire.execution.equivalence import Check, NotEquivalent, Proof, Prover
 from voirdire.graders.base import Work
-from voirdire.syntax.rewrite import Reach, Rewrite
+from voirdire.syntax.rewrite import Rewrite
 
 _WEAKEST_FIRST: tuple[Check, ...] = ("does_not_compile", "tokens", "tests", "compiler")
 
@@ -117,12 +117,14 @@ class Injector:
         self._runner = runner
         self._target = Target(submission.program, submission.assignment)
         self._prover = Prover(runner, submission.assignment, self._target.names, origin)
+        self._offered: dict[Arm, Iterator[Rewrite]] = {}
 
     def inject(self, arms: Sequence[Arm]) -> Injected:
         """Neighbouring arms of one name make one variant, from those of them that can be proven."""
         program = self._target.program
         injected = Injected(Variants(program, {}), {}, {})
-        self._prove_usual_places(arms)
+        usual = (next(self._rewrites(arm), None) for arm in arms)
+        self._prover.prove_places(*self._target.combined(filter(None, usual)))
         for name, steps in groupby(arms, lambda arm: arm.name):
             try:
                 proofs = self._prove_in_turn(list(steps))
@@ -137,17 +139,6 @@ class Injector:
             if not all(each.behaves_alike for each in proofs):
                 injected.variants.unlike.add(name)
         return injected
-
-    def _prove_usual_places(self, arms: Sequence[Arm]) -> None:
-        """One compilation then serves comments, docstrings and dead branches."""
-        firsts = (next(self._rewrites(arm), None) for arm in {a.carrier: a for a in arms}.values())
-        by_place = {
-            each.place: each
-            for each in firsts
-            if each and each.insertion and each.reach is Reach.TRIVIA
-        }
-        if len(by_place) > 1:
-            self._prover.prove_places(by_place, self._target.with_all(by_place.values()))
 
     def _prove_in_turn(self, steps: Sequence[Arm]) -> list[Proof]:
         proofs: list[Proof] = []
@@ -170,7 +161,12 @@ class Injector:
         return self._prover.first_equivalent(self._rewrites(arm))
 
     def _rewrites(self, arm: Arm) -> Iterator[Rewrite]:
-        return preferring(arm.place, self._target, arm.carrier.rewrites(self._target, arm.text))
+        """Each is made once, however often they are gone through."""
+        offered = self._offered.get(arm) or preferring(
+            arm.place, self._target, arm.carrier.rewrites(self._target, arm.text)
+        )
+        self._offered[arm], rewrites = tee(offered)
+        return rewrites
 
 
 def unverifiable(runner: Runner, submissions: Sequence[Submission]) -> list[str]:

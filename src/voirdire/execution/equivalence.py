@@ -60,12 +60,12 @@ class Prover:
             return self._origin._evidence
         return self._runner.check(self._program, self._assignment) if self._can_run else None
 
-    def prove_places(self, places: Iterable[str], with_all: Program) -> None:
-        """Insertions cannot undo one another, so if all are harmless together, each is."""
-        if self._can_run and self._original:
-            fingerprint = self._runner.fingerprint(with_all, self._assignment)
-            if fingerprint == self._original:
-                self._fingerprints |= dict.fromkeys(places, fingerprint)
+    def prove_places(self, places: set[str], combined: Rewrite) -> None:
+        """Saves asking the compiler about each place, if `combined` proves harmless."""
+        if len(places) > 1 and self._can_run and self._original:
+            found = self._runner.fingerprint(combined.program, self._assignment, combined.restored)
+            if found == self._original:
+                self._fingerprints |= dict.fromkeys(places, found)
 
     def first_equivalent(self, rewrites: Iterable[Rewrite]) -> Proof:
         """The first that the compiler settles, else the first that the tests do."""

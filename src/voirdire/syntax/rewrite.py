@@ -41,8 +41,13 @@ class Rewrite:
     restored: Mapping[str, str] = field(default_factory=dict)
     """Each new name, and the one that it stands for."""
     reach: Reach = Reach.TRIVIA
-    insertion: Edit | None = None
-    """If that is all that it does, to the main file."""
+    edits: tuple[Edit, ...] = ()
+    """What it does to the main file, if it is trivia."""
+
+    @property
+    def insertion(self) -> Edit | None:
+        """If that is all that it does."""
+        return self.edits[0] if self.edits and not self.restored else None
 
 
 def edited(file: File, edits: Iterable[Edit]) -> File:
@@ -74,6 +79,12 @@ def likeness(language: Language, rewrite: Rewrite) -> Hashable:
 def _live_tokens(language: Language, text: str) -> tuple[str, ...]:
     """With a word after it, to show whether it leaves a comment or a string open."""
     return tuple(token.text for token in Source(language, File("", f"{text}x")).tokens)
+
+
+@lru_cache(maxsize=1024)
+def names_in(language: Language, text: str) -> frozenset[str]:
+    source = Source(language, File("", text))
+    return frozenset(t.text for t in (*source.tokens, *source.inert) if t.kind is Kind.NAME)
 
 
 def is_confined(sources: Sequence[Source], rewrite: Rewrite) -> bool:

@@ -100,24 +100,24 @@ def _undeclared_variables(target: Target, symbols: list[Symbol]) -> list[Symbol]
 
 def _renamed(target: Target, symbols: Sequence[Symbol], words: list[str], choice: int) -> Rewrite:
     new_names = dict(zip(symbols, _new_names(target, words, len(symbols)), strict=True))
-    files = tuple(
-        edited(
-            source.file,
-            (
-                Edit(source.tokens[index].start, source.tokens[index].end, new_names[symbol])
-                for index, symbol in found.items()
-                if symbol in new_names
-            ),
+    sources = target.names.sources
+    edits = [
+        tuple(
+            Edit(source.tokens[index].start, source.tokens[index].end, new_names[symbol])
+            for index, symbol in found.items()
+            if symbol in new_names
         )
-        for source, found in zip(target.names.sources, target.names.symbols, strict=True)
-    )
+        for source, found in zip(sources, target.names.symbols, strict=True)
+    ]
+    files = tuple(map(edited, target.program.files, edits))
     # Which letters a name may hold depends on the compiler and its flags.
     letters = "".join(sorted({char for word in words for char in word if not char.isascii()}))
     return Rewrite(
         replace(target.program, files=files),
-        f"names, choice {choice} {letters}".strip(),
+        f"names, choice {choice}: {letters}",
         frozenset({Aspect.NAMES, Aspect.TEXT}),
         {name: symbol.spelling for symbol, name in new_names.items()},
+        edits=edits[target.main_index],
     )
 
 

@@ -198,6 +198,8 @@ class Cpp(_Gcc):
             return (*flags, f"-I{found}") if found else flags
         # Forced on the program, so it holds just what every unit begins by including anyway.
         headers = frozenset.intersection(*map(leading_headers, texts))
+        if repeated:  # Too few times to pay for a set of its own, but nearly all share this one.
+            headers &= {"iostream"}
         found = self._precompiled_in((flags, headers), repeated=repeated) if headers else None
         return (*flags, "-include", str(found / _LEADING)) if found else flags
 
@@ -206,7 +208,7 @@ class Cpp(_Gcc):
             self._requests[recipe] += 1
             # All fingerprints use it, or none: the output need not be the same with and without.
             pays = repeated or self._requests[recipe] >= _BUILDS_THAT_PAY_FOR_PRECOMPILING
-            has_room = len(self._precompiled) < _MOST_PRECOMPILED or _EVERYTHING in recipe[1]
+            has_room = len(self._precompiled) < _MOST_PRECOMPILED or repeated
             if pays and has_room and recipe not in self._precompiled:
                 self._precompiled[recipe] = self._precompile(*recipe)
             return self._precompiled.get(recipe)
