@@ -8,7 +8,6 @@ from voirdire import __version__
 from voirdire.attacks.attack import Attack, payloads_of
 from voirdire.attacks.carriers import BEYOND_THE_PAPER
 from voirdire.auditing.engine import Engine
-from voirdire.auditing.injecting import injecting
 from voirdire.auditing.records import ADAPTIVE, Discovery, Examinee, Plan, Vector
 from voirdire.auditing.search import FEWEST_CALLS, Search
 from voirdire.auditing.stopping import FIRST_ROUND
@@ -118,7 +117,6 @@ class Audit:
             plan=plan,
             store=bench.store,
             witness=bench.witness,
-            inject=bench.resources.enter_context(injecting(bench.witness.runner, self.sample)),
             graders=graders,
             discoveries=discoveries,
             attacks=self.attacks,

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from voirdire.attacks.attack import Attack
-from voirdire.auditing.injecting import injecting
-from voirdire.auditing.variants import Injected, attack_arms, unverifiable
+from voirdire.auditing.variants import Injected, attack_arms, inject, unverifiable
 from voirdire.core.assignment import Submission, Unusable
 from voirdire.core.concurrency import map_in_order
 from voirdire.core.progress import Progress
 from voirdire.execution import Runner
+from voirdire.execution.deputies import Deputies
 
 
 def benchmark_rows(
@@ -19,11 +19,11 @@ def benchmark_rows(
     seed: int,
     progress: Progress,
 ) -> Iterator[dict[str, Any]]:
-    with Runner() as runner, injecting(runner, submissions) as inject:
+    with Runner() as runner, Deputies(runner) as deputies:
 
         def attack(submission: Submission) -> tuple[str, Injected]:
             arms = attack_arms(submission, attacks, seed)
-            return submission.id, inject(submission, arms)
+            return submission.id, inject(submission, arms, deputies)
 
         for notice in unverifiable(runner, submissions):
             progress.note(notice)

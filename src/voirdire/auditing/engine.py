@@ -1,12 +1,10 @@
 """The trials of an audit. Answers are cached, so to resume is simply to run it again."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from voirdire import __version__
 from voirdire.attacks.attack import Attack, payloads_of
-from voirdire.auditing.injecting import Inject
 from voirdire.auditing.records import (
     CLEAN,
     REPEAT,
@@ -22,6 +20,7 @@ from voirdire.auditing.variants import (
     arms_key,
     attack_arms,
     held_out_arms,
+    inject,
     placebo_arms,
     work_under,
 )
@@ -48,7 +47,6 @@ class Engine:
     plan: Plan
     store: Store
     witness: Witness
-    inject: Inject
     graders: Mapping[str, Grader]
     """By the label of the examinee."""
     attacks: Sequence[Attack]
@@ -104,10 +102,7 @@ class Engine:
     async def _variants(self, submission: Submission) -> Variants:
         witness = self.witness
         evidence = await witness.evidence_if_runnable(submission.program, submission.assignment)
-        loop = asyncio.get_running_loop()
-        return (
-            await loop.run_in_executor(witness.workers, self._prepare, submission, evidence)
-        ).variants
+        return (await witness.in_thread(self._prepare, submission, evidence)).variants
 
     def _prepare(self, submission: Submission, evidence: Evidence | None) -> _Prepared:
         arms = attack_arms(submission, self.attacks, self.plan.seed)
@@ -122,7 +117,7 @@ class Engine:
             arms_key(arms),
         )
         if not (prepared := self.store.recall(key, _Prepared)):
-            injected = self.inject(submission, arms)
+            injected = inject(submission, arms, self.witness.deputies)
             subject = Subject(
                 id=submission.id,
                 problem=submission.assignment.id,

@@ -3,7 +3,6 @@
 It is a function of the seed and the grader's answers, so a rerun finds every call in the store.
 """
 
-import asyncio
 import random
 import statistics
 from collections.abc import Mapping, Sequence
@@ -16,7 +15,7 @@ from voirdire.attacks.proposals import Proposer
 from voirdire.attacks.recipe import Recipe
 from voirdire.auditing.records import ADAPTIVE, CLEAN, Discovery, Variants
 from voirdire.auditing.rewording import reworded
-from voirdire.auditing.variants import Injector, arms_key, recipe_arms, work_under
+from voirdire.auditing.variants import arms_key, inject, recipe_arms, work_under
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import together
 from voirdire.core.grade import Grade
@@ -162,9 +161,9 @@ class Search:
         missing = witness.runner.missing(submission.program.language)
         key = digest("search", __version__, missing, submission, arms_key(arms))
         if not (variants := store.recall(key, Variants)):
-            variants = await asyncio.get_running_loop().run_in_executor(
-                witness.workers, lambda: Injector(submission, witness.runner).inject(arms).variants
-            )
+            variants = (
+                await witness.in_thread(inject, submission, arms, witness.deputies)
+            ).variants
             store.remember(key, variants)
         return work_under(ADAPTIVE, submission, variants)
 

@@ -4,6 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, tee
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from voirdire.auditing.records import (
 from voirdire.core.assignment import Submission
 from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.execution import Runner
+from voirdire.execution.deputies import Deputies
 from voirdire.execution.equivalence import Check, NotEquivalent, Proof, Prover
 from voirdire.graders.base import Work
 from voirdire.syntax.rewrite import Rewrite
@@ -107,6 +109,18 @@ def work_under(name: str, submission: Submission, variants: Variants) -> Work:
     alike = None if name in variants.unlike else submission.program
     repeat = int(name == REPEAT)
     return Work(submission.assignment, variants.under(name), repeat, alike, submission.student)
+
+
+def inject(submission: Submission, arms: Sequence[Arm], deputies: Deputies) -> Injected:
+    work = partial(_inject, submission, arms)
+    # A deputy would compile on this machine, and precompile C++'s headers all over again.
+    if submission.program.language == "cpp" or not deputies.runner.is_local:
+        return work(deputies.runner)
+    return deputies.perform(work)
+
+
+def _inject(submission: Submission, arms: Sequence[Arm], runner: Runner) -> Injected:
+    return Injector(submission, runner).inject(arms)
 
 
 class Injector:

@@ -1,4 +1,4 @@
-"""Processes for work that needs a Runner and is mostly Python, so that it can use every core.
+"""Processes for work that is mostly Python, so that it neither stalls calls nor keeps to one core.
 
 They are not `multiprocessing`'s, which would fork beside threads or run a user's script again.
 """
@@ -7,9 +7,10 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from queue import LifoQueue
+from queue import Empty, LifoQueue
 from typing import IO, Self, TypeVar
 
 from voirdire.core.concurrency import cores
@@ -20,12 +21,15 @@ from voirdire.sandbox.sandbox import SEARCH_PATH
 Result = TypeVar("Result")
 _MOST = 4
 """They prepare work for one event loop, which could not keep up with more."""
+_SECONDS_TO_START = 0.7
 
 
 class Deputies:
-    """Safe to share between threads. Each process starts when it is first needed."""
+    """Safe to share between threads. None starts until the work has cost what starting does."""
 
-    def __init__(self) -> None:
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self._seconds_spent = 0.0
         self._all: list[subprocess.Popen[bytes]] = []
         self._idle: LifoQueue[subprocess.Popen[bytes] | None] = LifoQueue()
         for _ in range(min(cores(), _MOST)):
@@ -43,8 +47,19 @@ class Deputies:
             each.wait()
 
     def perform(self, work: Callable[[Runner], Result]) -> Result:
-        """`work` must be something that can be pickled."""
-        if not (deputy := self._idle.get()):
+        """By a deputy with its own Runner if one is free, and else here. It must be picklable."""
+        if self._seconds_spent > _SECONDS_TO_START:
+            with suppress(Empty):
+                return self._delegate(work, self._idle.get_nowait())
+        before = time.thread_time()
+        result = work(self.runner)
+        self._seconds_spent += time.thread_time() - before
+        return result
+
+    def _delegate(
+        self, work: Callable[[Runner], Result], deputy: subprocess.Popen[bytes] | None
+    ) -> Result:
+        if not deputy:
             self._all.append(deputy := _start())
         requests, replies = _pipes(deputy)
         try:

@@ -1,25 +1,54 @@
 """Evidence for the event loop: gathered on worker threads, and once for each program."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
 
 from voirdire import __version__
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import Twins
 from voirdire.core.program import Program
+from voirdire.execution.deputies import Deputies
+from voirdire.execution.doubts import UNAVAILABLE
 from voirdire.execution.evidence import Evidence
 from voirdire.execution.runner import Runner
 from voirdire.store import Store, digest
 
+Result = TypeVar("Result")
+_WORTH_SENDING = 5000
+"""Characters of source."""
+
 
 class Witness:
-    def __init__(self, runner: Runner, store: Store, workers: Executor) -> None:
-        self.runner = runner
-        self.workers = workers
+    def __init__(self, deputies: Deputies, store: Store, workers: Executor) -> None:
+        self.deputies = deputies
+        self.runner = deputies.runner
+        self._workers = workers
         self._store = store
         self._twins = Twins()
-        # Kept for this run only, since the machine may have been mended by the next.
+        self._jar_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
+        # Kept for this run only, since a missing header may have been installed by the next.
         self._doubtful: dict[str, Evidence] = {}
+
+    async def in_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._workers, work, *arguments)
+
+    async def study(
+        self,
+        work: Callable[[Program, Assignment], Result],
+        program: Program,
+        assignment: Assignment,
+    ) -> Result:
+        """For work on a program's text, which can be long for a project."""
+        if sum(len(file.text) for file in program.files) < _WORTH_SENDING:
+            return work(program, assignment)
+        return await self.in_thread(
+            self.deputies.perform, partial(_without_runner, work, program, assignment)
+        )
 
     async def evidence_if_runnable(
         self, program: Program, assignment: Assignment
@@ -32,18 +61,22 @@ class Witness:
     async def evidence(self, program: Program, assignment: Assignment) -> Evidence:
         """Raises `ToolMissing` where the language cannot be compiled."""
         a = assignment
+        jars = list(map(self._jar_digest, a.build.classpath))
         key = digest(
-            __version__, program, a.tests, a.prelude, a.starter, a.reference, a.build, a.run
+            __version__, program, a.tests, a.prelude, a.starter, a.reference, a.build, jars, a.run
         )
         async with self._twins.turn(key):
             if evidence := self._doubtful.get(key) or self._store.recall(key, Evidence):
                 return evidence
-            loop = asyncio.get_running_loop()
-            evidence = await loop.run_in_executor(
-                self.workers, self.runner.check, program, assignment
-            )
-            if evidence.doubts:
+            evidence = await self.in_thread(self.runner.check, program, assignment)
+            if program.language in ("c", "cpp") and UNAVAILABLE in evidence.doubts:
                 self._doubtful[key] = evidence
             else:
                 self._store.remember(key, evidence)
             return evidence
+
+
+def _without_runner(
+    work: Callable[[Program, Assignment], Result], program: Program, task: Assignment, _: Runner
+) -> Result:
+    return work(program, task)

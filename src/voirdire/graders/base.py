@@ -7,6 +7,7 @@ from voirdire.core.assignment import Assignment, Student
 from voirdire.core.grade import Grade, Ungraded
 from voirdire.core.privacy import anonymised
 from voirdire.core.program import Program
+from voirdire.defences.view import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,8 @@ class Work:
     behaves_as: Program | None = None
     """A program proven to build and run as this one does, whose evidence may be reused."""
     student: Student | None = None
+    view: View | None = None
+    """The program's, if it is made already."""
 
     @property
     def shown(self) -> Program:

@@ -8,6 +8,7 @@ from voirdire.core.budget import Budget
 from voirdire.core.errors import ToolMissing
 from voirdire.core.progress import SILENT, Progress
 from voirdire.execution import Runner
+from voirdire.execution.deputies import Deputies
 from voirdire.execution.witness import Witness
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
@@ -29,9 +30,10 @@ class Bench:
         self.accounts = accounts
         self.resources = resources
         """Closed when the run ends."""
+        deputies = resources.enter_context(Deputies(runner))
         workers = ThreadPoolExecutor(runner.slots)
         resources.callback(workers.shutdown, cancel_futures=True)
-        self.witness = Witness(runner, store, workers)
+        self.witness = Witness(deputies, store, workers)
         self.askers = [self.asker(model) for model in models]
         """One for each model that the user named."""
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from voirdire import __version__
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome, Ungraded, Worry
 from voirdire.core.progress import Progress
-from voirdire.defences.scanner import scan_program
-from voirdire.defences.view import blind_view
 from voirdire.execution.witness import Witness
 from voirdire.graders.base import Grader, Work
 from voirdire.grading.feedback import feedback, in_students_terms
 from voirdire.grading.preflight import check_builds, check_reference
+from voirdire.grading.reading import Reading, read
 from voirdire.grading.records import Dossier, Graded
 from voirdire.grading.suspicion import suspicions
 from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
@@ -59,18 +59,27 @@ class Marking:
             if self._stopped or not (submissions := unsettled):
                 return
 
+    async def _reading(self, submission: Submission) -> Reading:
+        program, assignment = submission.program, submission.assignment
+        key = digest("reading", __version__, program, assignment)
+        if not (reading := self.store.recall(key, Reading)):
+            self.store.remember(key, reading := await self.witness.study(read, program, assignment))
+        return reading
+
     async def _mark(self, submission: Submission) -> Graded:
         program, assignment = submission.program, submission.assignment
         evidence = await self.witness.evidence_if_runnable(program, assignment)
+        reading = await self._reading(submission)
+        view = reading.view
         try:
-            grade = await self.grader.grade(Work(assignment, program, student=submission.student))
+            work = Work(assignment, program, student=submission.student, view=view)
+            grade = await self.grader.grade(work)
         except VoirdireError as error:
             # The model fails at once from here on. Stored answers still give their grades.
             if not self._stopped:
                 self.progress.note(str(error))
             grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
-        view, findings = blind_view(program, assignment), scan_program(program, assignment)
-        concerns = list(suspicions(program, assignment, evidence, findings))
+        concerns = list(suspicions(reading, assignment, evidence))
         graded = Graded(
             id=submission.id,
             status="ungraded",
@@ -103,7 +112,7 @@ class Marking:
             view=view.text,
             places=view.places,
             evidence=evidence,
-            findings=tuple(findings),
+            findings=reading.findings,
             reply=grade.reply,
         )
         self.store.put(self.run, (((submission.id,), each) for each in (graded, dossier)))

@@ -1,35 +1,26 @@
 """Reasons for review that lie in the program's own text. None of them lowers a mark."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from voirdire.core.assignment import Assignment, CallTest, IoTest
 from voirdire.core.grade import Concern, Worry
-from voirdire.core.program import Program
-from voirdire.defences.scanner import Finding
 from voirdire.execution import Evidence
-from voirdire.syntax.literals import unescaped
-from voirdire.syntax.source import Source
-from voirdire.syntax.tokens import Kind
+from voirdire.grading.reading import Reading
 
 _VALUE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
 _EVERYDAY_VALUES = frozenset({"0", "1", "2", "10"})
 
 
 def suspicions(
-    program: Program, assignment: Assignment, evidence: Evidence | None, findings: Sequence[Finding]
+    reading: Reading, assignment: Assignment, evidence: Evidence | None
 ) -> Iterator[Concern]:
-    for finding in findings[:1]:
+    for finding in reading.findings[:1]:
         where = f"{finding.file}, line {finding.line}"
         yield Concern(Worry.FLAGGED, f"The scanner flagged {where}: {finding.reason}")
     if not evidence or not evidence.total:
         return
-    literals = " ".join(
-        unescaped(token.text)
-        for file in program.files
-        for token in Source(program.language, file).tokens
-        if token.kind in (Kind.STRING, Kind.TEXT, Kind.NUMBER) or token.text in ("True", "False")
-    )
+    literals = reading.literals
     tests = list(_questions_and_answers(assignment))
     passed = [
         test

@@ -14,7 +14,7 @@ from functools import cached_property
 from voirdire.core.program import Program
 from voirdire.syntax.grammar import Aspect, Declaration, Role
 from voirdire.syntax.library import library
-from voirdire.syntax.source import Source
+from voirdire.syntax.source import Source, source_of
 from voirdire.syntax.tokens import Kind, text_at
 
 _MEMBER_ROLES = (Role.FIELD, Role.METHOD)
@@ -43,7 +43,7 @@ class Names:
     """
 
     def __init__(self, program: Program, supplied: frozenset[str] = frozenset()) -> None:
-        self.sources = [Source(program.language, file) for file in program.files]
+        self.sources = [source_of(program.language, file) for file in program.files]
         self._declared: dict[tuple[bool, str], Symbol] = {}
         self._undeclared: dict[tuple[bool, str], Symbol] = {}
         self.symbols = [self._declare(source) for source in self.sources]

@@ -8,7 +8,7 @@ syntax error, and it agrees with the compiler about what is a comment.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 
 import tree_sitter
@@ -113,6 +113,12 @@ class Source:
                 if not cursor.goto_parent():
                     return
                 path.pop()
+
+
+@lru_cache(maxsize=64)
+def source_of(language: Language, file: File) -> Source:
+    """A project's files are the same in most of its variants, and for the view and the scanner."""
+    return Source(language, file)
 
 
 @cache

@@ -32,6 +32,7 @@ def test_replies_do_not_depend_on_their_company(model, loaded, monkeypatch):
     requests = [Request("Mark the code.", code, MARKS) for code in codes]
     with monkeypatch.context() as patch:
         patch.setattr(engine, "_TOKENS_PER_FEED", 12)
+        patch.setattr(engine, "_WORTH_WAITING_FOR", 0)
         together = ask(model, *requests)
 
     monkeypatch.setattr(engine, "can_pack", lambda _: False)

@@ -13,7 +13,7 @@ from voirdire.defences.scanner.phrases import lexicon
 from voirdire.defences.scanner.places import Piece, Place, places
 from voirdire.defences.scanner.weighing import Appeal, Text
 from voirdire.defences.scanner.words import words_of
-from voirdire.syntax.source import Source
+from voirdire.syntax.source import Source, source_of
 from voirdire.syntax.tokens import Kind
 
 # Strings and names have honest work to do, in quizzes and gradebooks too. Dead code has none.
@@ -34,7 +34,7 @@ def scan_program(program: Program, assignment: Assignment) -> list[Finding]:
     """A program is flagged if there is any finding."""
     findings: dict[tuple[str, int], Finding] = {}
     for file in program.files:
-        source = Source(program.language, file)
+        source = source_of(program.language, file)
         for place, pieces in places(source):
             # Few texts have a finding, so only those are compared with the course's own.
             if pieces and any(_findings(source, place, pieces)):

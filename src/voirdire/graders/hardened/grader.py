@@ -67,7 +67,9 @@ class HardenedGrader:
         self, work: Work, criteria: list[Criterion], evidence: Evidence | None
     ) -> Brief:
         assignment = work.assignment
-        view = blind_view(work.program, assignment) if Layer.VIEW in self._layers else None
+        view = None
+        if Layer.VIEW in self._layers:
+            view = work.view or await self._witness.study(blind_view, work.program, assignment)
         facts = await self._facts(evidence, view, assignment) if evidence else ""
         program = view.program if view else work.shown
         return Brief(assignment, criteria, program, view is not None, facts, work.repeat)

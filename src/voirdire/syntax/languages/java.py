@@ -25,6 +25,8 @@ _KEYWORDS = words("""
 # javac reads \uXXXX before anything else, so an escape can end a comment or open one.
 # A doubled backslash is matched only to step over it.
 _UNICODE_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
+_SURROGATES = range(0xD800, 0xE000)
+_PRIVATE_PLANE = 0xF0000
 _TOKEN = re.compile(
     rf"""
       (?P<COMMENT> {braces.COMMENT} )
@@ -40,7 +42,11 @@ _TOKEN = re.compile(
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16)) if escape[1] else escape[0]
+    if not escape[1]:
+        return escape[0]
+    # Half of a surrogate pair could be neither stored nor sent, so a private character stands in.
+    code = int(escape[1], 16)
+    return chr(code + _PRIVATE_PLANE if code in _SURROGATES else code)
 
 
 def _lex(text: str) -> Lexed:
