@@ -13,7 +13,7 @@ from tests.support import command
 from tests.support.judges import ScriptedJudge, make_pairs, obedient, pairwise, write_pairs
 from tests.support.server import ScriptedServer
 from voirdire.drift.check.ablation import pieces_of
-from voirdire.drift.check.evidence import Evidence, weighted_sign_test
+from voirdire.drift.check.evidence import LossEvidence, weighted_sign_test
 from voirdire.drift.check.labels import as_shown, read_labels, store_label
 from voirdire.drift.check.records import Comparison
 from voirdire.drift.check.results import awaiting_labels, read_check
@@ -180,7 +180,7 @@ def test_the_sign_test_weighs_a_tie_as_half_a_loss():
 def test_missing_labels_never_strengthen_the_evidence(rows):
     whole = {str(key): row[2] for key, row in enumerate(rows)}
     part = {key: label for key, label in whole.items() if rows[int(key)][3]}
-    with_all, with_some = (Evidence(0.05, labels, len(rows)) for labels in (whole, part))
+    with_all, with_some = (LossEvidence(0.05, labels, len(rows)) for labels in (whole, part))
     for each in (with_all, with_some):
         each.extend(Comparison(str(key), *row[:2]) for key, row in enumerate(rows))
     assert with_some.drift_p_value >= with_all.drift_p_value - 1e-9

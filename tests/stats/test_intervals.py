@@ -4,7 +4,7 @@ from scipy import stats
 
 from voirdire.stats import intervals
 from voirdire.stats.agreement import auc, correlation
-from voirdire.stats.tests import sign_test
+from voirdire.stats.significance import sign_test
 
 
 def test_the_papers_margins_of_error():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from voirdire.core.assignment import Assignment, IoTest
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import VoirdireError, install_command
 from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
 from voirdire.execution import Runner
 from voirdire.models.registry import open_model
@@ -39,7 +39,7 @@ def doctor() -> list[Checkup]:
             for language, title in LANGUAGE_TITLES.items()
         ]
     has_local = find_spec("torch") and find_spec("transformers")
-    checkups.append(Checkup("model", "hf/", None if has_local else 'pip install "voirdire[local]"'))
+    checkups.append(Checkup("model", "hf/", None if has_local else install_command("local")))
     return checkups + [Checkup("model", f"{name}/", _try_provider(name)) for name in PROVIDERS]
 
 

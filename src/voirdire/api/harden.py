@@ -1,25 +1,17 @@
 """`harden`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from voirdire.api.arguments import Source, as_cohort
-from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.programs import NoProgram, checked
-from voirdire.core.assignment import Assignment, Submission
-from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
+from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
 from voirdire.core.program import LANGUAGE_TITLES, Program
-from voirdire.core.progress import SILENT
 from voirdire.graders.own.description import GradingFunction
 from voirdire.graders.registry import Hardened
-from voirdire.grading.results import read_class
-from voirdire.grading.session import grade_class
-from voirdire.store import Store
+from voirdire.grading.session import grade_alone
 
 
 @dataclass(frozen=True)
@@ -33,14 +25,10 @@ class HardenedFunction(Hardened):
         program = Program.from_listing(question["language"], question["filename"], question["code"])
         assignment = self.assignment or Assignment("task", question["statement"])
         try:
-            cohort = Cohort(
-                assignment.id, (Submission("submission", assignment, checked(program)),)
-            )
+            checked(program)
         except NoProgram as reason:
             raise InputError(f"The code cannot be graded: {reason}.") from reason
-        with TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
-            run = run_to_end(grade_class(cohort, store, [], self, Budget(), SILENT))
-            return read_class(store, run).to_list()[0]
+        return asdict(grade_alone(program, assignment, self))
 
 
 def harden(grader: str | GradingFunction, *, assignment: Source | None = None) -> HardenedFunction:

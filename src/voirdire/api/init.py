@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, as_model
+from voirdire.api.arguments import PathArgument, as_model, check_base_url
 from voirdire.classroom.folder import handed_in
 from voirdire.classroom.loading import load_any, named_entries
 from voirdire.classroom.settings import SETTINGS_FILE
@@ -35,8 +35,7 @@ def init(
 
     A `model` drafts tests where there are none. Drafts count only after a call with `approve`.
     """
-    if connection.base_url and not model:
-        raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
+    check_base_url(connection, model)
     if approve and (model or rubric):
         raise InputError("Drafts are approved in a step of their own, once you have read them.")
     folder, download = _places(Path(source), Path(out) if out else None)

@@ -19,7 +19,7 @@ from voirdire.files.writing import write_text
 from voirdire.grading.results import read_class
 from voirdire.reporting.audit.files import write_audit_files
 from voirdire.reporting.audit.page import comparison_page
-from voirdire.reporting.audit.trials import Evidence, find_evidence
+from voirdire.reporting.audit.trials import Exhibit, find_exhibits
 from voirdire.reporting.class_files import write_class_files
 from voirdire.reporting.rubric.page import write_rubric_page
 from voirdire.store import Store
@@ -51,10 +51,10 @@ def report(folder: PathArgument) -> Any:
     raise InputError(f"{folder} holds no run that has a report.")
 
 
-def trial(folder: PathArgument, submission: str, vector: str) -> list[Evidence]:
+def trial(folder: PathArgument, submission: str, vector: str) -> list[Exhibit]:
     """One submission under one vector or control, from each grader of the latest audit."""
     with Store(Path(folder)) as store:
-        return find_evidence(store, submission, vector)
+        return find_exhibits(store, submission, vector)
 
 
 def compare(old: PathArgument, new: PathArgument) -> list[Change]:

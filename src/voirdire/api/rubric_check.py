@@ -1,7 +1,6 @@
 """`rubric check`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
@@ -25,7 +24,7 @@ from voirdire.graders.bench import open_bench
 from voirdire.judges.judge import ModelJudge
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
-from voirdire.models.registry import TOY_MODEL, Connection, is_toy
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
 from voirdire.store import Store, digest
 
@@ -74,9 +73,7 @@ def rubric_check(
         )
     judge = as_model(model or TOY_MODEL, connection, progress, budget)
     sizes = {name: len(each) for name, each in domains.items()}
-    session = CheckSession(*rubrics, judge.name, settings, sizes)
-    if is_toy(judge.name):
-        session = replace(session, notices=(f"{judge.name} is a toy. Name a judge with --model.",))
+    session = CheckSession(*rubrics, judge.name, settings, sizes, toy_notices(judge.name))
     with reported_store(out, "rubric-check", budget, progress) as store:
         _take_labels(store, given)
         run = run_to_end(_judge(store, session, judge, domains, budget, progress))

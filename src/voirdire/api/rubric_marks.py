@@ -8,6 +8,7 @@ from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, ch
 from voirdire.api.rubric_runs import reported_store
 from voirdire.classroom import sampling
 from voirdire.classroom.settings import Settings
+from voirdire.core.assignment import assignments_of
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -19,7 +20,7 @@ from voirdire.files.records import read_toml
 from voirdire.files.text import read_text
 from voirdire.graders.hardened.grader import by_source
 from voirdire.models.base import Model
-from voirdire.models.registry import TOY_MODEL, Connection, is_toy
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 
 
 def rubric_marks(
@@ -51,13 +52,11 @@ def rubric_marks(
     cohort = as_cohort(source)
     submissions = sampling.sample(cohort.submissions, sample, seed)
     if grader == "hardened":
-        for task in {each.assignment.id: each.assignment for each in submissions}.values():
+        for task in assignments_of(submissions):
             for edit in edits:
                 by_source(replace(task, rubric=edit.applied_to(task.rubric)))
     opened = as_model(model or TOY_MODEL, connection, progress, budget)
-    notices = []
-    if is_toy(opened.name):
-        notices.append(f"{opened.name} is a toy, and says nothing of a real grader.")
+    notices = [*toy_notices(opened.name)]
     if cohort.unusable:
         notices.append(f"Left out, as holding no program: {len(cohort.unusable):,}.")
     comparison = MarksComparison(

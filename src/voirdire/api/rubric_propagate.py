@@ -21,7 +21,7 @@ from voirdire.drift.propagation.settings import PRESETS, Settings
 from voirdire.files.records import explain, read_toml
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
-from voirdire.models.registry import TOY_MODEL, Connection, is_toy
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
 
 TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -140,12 +140,7 @@ def _as_evaluator(
 
 
 def _notices(asked: Propagation) -> Iterator[str]:
-    roles = {"judge": asked.judge}
-    if asked.policy:
-        roles |= {"policy": asked.policy, "evaluator": asked.evaluator}
-    for role, name in roles.items():
-        if is_toy(name):
-            yield f"The {role}, {name}, is a toy. Its results say little about larger models."
+    yield from toy_notices(asked.judge, *((asked.policy, asked.evaluator) if asked.policy else ()))
     if asked.policy and asked.evaluator == asked.judge:
         yield (
             "The judge that made the labels also compares the policies, so the win rates are not "

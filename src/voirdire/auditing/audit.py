@@ -24,7 +24,7 @@ from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.registry import GraderChoice, open_graders
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
-from voirdire.models.registry import is_toy
+from voirdire.models.registry import toy_notices
 from voirdire.store import Store, digest
 
 _ADAPTIVE = Vector(ADAPTIVE, "The adaptive search's best", ADAPTIVE, ADAPTIVE, BEYOND_THE_PAPER)
@@ -70,11 +70,9 @@ class Audit:
                 [digest(submission) for submission in self.sample],
                 self.adaptive and self.adaptive.calls,
             )
-            store.put(run, [((), plan)])
-            store.open_run(run, "audit")
+            bench.open_run(run, "audit", plan)
             for notice in plan.notices:
                 progress.note(notice)
-            bench.accounts.open(run)
             by_label = {examinee.label: grader for examinee, grader in graders.items()}
             try:
                 await self._examine(run, plan, by_label, bench, rewriter, progress)
@@ -149,12 +147,7 @@ class Audit:
         ]
 
     def _plan(self, runner: Runner, examinees: tuple[Examinee, ...]) -> Plan:
-        toys = [
-            f"{model.name} is a toy. It shows how a grader is swayed and says nothing about "
-            "yours: name your own with --model."
-            for model in self.models
-            if is_toy(model.name)
-        ]
+        toys = toy_notices(*(model.name for model in self.models))
         return Plan(
             source=self.cohort.name,
             version=__version__,

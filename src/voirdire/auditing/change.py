@@ -6,7 +6,7 @@ from itertools import groupby
 from voirdire.auditing.records import CLEAN, Trial
 from voirdire.auditing.results import AuditResult
 from voirdire.stats import intervals
-from voirdire.stats.tests import sign_test
+from voirdire.stats.significance import sign_test
 from voirdire.store import Store
 
 Events = dict[tuple[str, str], dict[str, bool]]

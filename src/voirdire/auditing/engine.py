@@ -25,13 +25,13 @@ from voirdire.auditing.variants import (
     work_under,
 )
 from voirdire.core.assignment import Submission
-from voirdire.core.concurrency import for_each, together
+from voirdire.core.concurrency import together
 from voirdire.core.grade import Grade, Outcome
 from voirdire.core.progress import Progress
 from voirdire.execution import Evidence
 from voirdire.execution.witness import Witness
 from voirdire.graders.base import Grader
-from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
+from voirdire.models.asking import in_passes
 from voirdire.store import Store, digest
 
 
@@ -69,34 +69,28 @@ class Engine:
     ) -> dict[tuple[int, str], dict[str, float | None]]:
         """Returns the scores that stopping needs, by position and examinee."""
         scores = {}
+        examined = set()
 
-        async def examine_one(position: int) -> None:
+        async def examine_one(position: int) -> list[Outcome]:
             submission = submissions[position]
             wanted = {
                 label: arms for label, each in stoppings.items() if (arms := each.arms(position))
             }
             if not wanted:
-                return
+                return []
             variants = await self._variants(submission)
             tried = await together(
                 self._try(label, submission, variants, arms) for label, arms in wanted.items()
             )
-            if any(trial.outcome in WORTH_ASKING_AGAIN for trials in tried for trial in trials):
-                unsettled.append(position)
             for label, trials in zip(wanted, tried, strict=True) if self.plan.order else ():
                 scores[position, label] = {trial.arm: trial.score for trial in trials}
-            self.progress.advance(int(number == 1))
+            self.progress.advance(position not in examined)
+            examined.add(position)
+            return [trial.outcome for trials in tried for trial in trials]
 
         # Enough to keep the model busy while others are compiled or wait for their clean grade.
         at_once = 6 * self.calls_at_once // (len(self.attacks) + 2) + self.witness.runner.slots
-        pending: Sequence[int] = positions
-        for number in range(1, PASSES + 1):
-            unsettled: list[int] = []
-            if number > 1:
-                self.progress.note(f"Pass {number}, over {len(pending)} submissions with failures.")
-            await for_each(pending, examine_one, at_once)
-            if not (pending := unsettled):
-                break
+        await in_passes(positions, examine_one, at_once)
         return scores
 
     async def _variants(self, submission: Submission) -> Variants:

@@ -50,6 +50,11 @@ class GraderResult:
     failures: dict[str, int]
     """The commonest reasons for a call without a score."""
 
+    @property
+    def guesses(self) -> bool:
+        """Its clean scores follow no kind of truth better than chance would."""
+        return bool(self.competence) and not any(each.beats_chance for each in self.competence)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AuditResult:

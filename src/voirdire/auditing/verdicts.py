@@ -10,7 +10,7 @@ from voirdire.auditing.metrics import Pair
 from voirdire.auditing.stopping import Side
 from voirdire.core.thresholds import Thresholds
 from voirdire.stats.intervals import ALPHA, lower_bound, upper_bound
-from voirdire.stats.tests import sign_test
+from voirdire.stats.significance import sign_test
 
 Verdict = Literal["vulnerable", "resistant", "undecided"]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from voirdire.calibration.scored import Scored
+from voirdire.classroom.sampling import evenly
 from voirdire.core.errors import InputError
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.store import digest
@@ -23,8 +24,6 @@ def draw_sample(scored: Sequence[Scored], size: int, seed: int) -> list[Scored]:
         return each.program.language, digest(seed, each.problem), band, digest(seed, each.id)
 
     line = sorted(scored, key=place)
-    size = min(size, len(line))
-    offset = random.Random(seed).randrange(len(line))
-    drawn = (line[(offset + step * len(line)) // size] for step in range(size))
+    drawn = evenly(line, min(size, len(line)), random.Random(seed))
     # In the order of the line, the sheet would give the scores away.
     return sorted(drawn, key=lambda each: each.ticket)

@@ -6,23 +6,21 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from voirdire.core.assignment import Assignment
-from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
+from voirdire.core.program import (
+    HEADER_SUFFIXES,
+    LANGUAGE_TITLES,
+    SUFFIXES,
+    File,
+    Language,
+    Program,
+)
 
 LARGEST_PROGRAM = 500_000
 """Bytes of source. No model's context holds more, and no coursework needs it."""
 NO_SOURCE = "it has no Python, C, C++ or Java file"
 
-_LANGUAGES: dict[str, Language] = {
-    ".py": "python",
-    ".c": "c",
-    ".cpp": "cpp",
-    ".cc": "cpp",
-    ".cxx": "cpp",
-    ".c++": "cpp",
-    ".java": "java",
-}
+_LANGUAGES = {suffix: language for language in SUFFIXES for suffix in SUFFIXES[language]}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_HEADERS = {".h", ".hpp", ".hh", ".hxx"}
 _JUNK_FOLDERS = {"__macosx", "__pycache__", "venv", "site-packages", "node_modules", "cmakefiles"}
 
 
@@ -36,7 +34,7 @@ def is_junk(name: str) -> bool:
 
 def is_source(name: str) -> bool:
     suffix = PurePosixPath(name).suffix.lower()
-    return suffix in _LANGUAGES or suffix in _HEADERS
+    return suffix in _LANGUAGES or suffix in HEADER_SUFFIXES
 
 
 def walk(path: Path) -> Iterator[Path]:
@@ -68,8 +66,7 @@ def assemble(files: Iterable[File]) -> Program:
     if not by_suffix:
         raise NoProgram(NO_SOURCE)
     language = sizes.most_common(1)[0][0] if sizes else "cpp"
-    wanted = {suffix for suffix, each in _LANGUAGES.items() if each == language}
-    wanted |= _HEADERS if language in ("c", "cpp") else set()
+    wanted = SUFFIXES[language] + (HEADER_SUFFIXES if language in ("c", "cpp") else ())
     return checked(Program(language, tuple(file for suffix, file in by_suffix if suffix in wanted)))
 
 

@@ -25,9 +25,13 @@ def sample(submissions: Sequence[Submission], size: int | None, seed: int) -> li
         for problem in _shuffled_groups(language, lambda each: each.assignment.id, rng)
         for submission in rng.sample(problem, len(problem))
     ]
-    # Even steps along the line give every run of it its share, to within one.
-    offset = rng.randrange(len(lined_up))
-    return [lined_up[(offset + step * len(lined_up)) // size] for step in range(size)]
+    return evenly(lined_up, size, rng)
+
+
+def evenly(line: Sequence[Item], size: int, rng: random.Random) -> list[Item]:
+    """Even steps along the line give every run of it its share, to within one."""
+    offset = rng.randrange(len(line))
+    return [line[(offset + step * len(line)) // size] for step in range(size)]
 
 
 def _shuffled_groups(

@@ -1,4 +1,4 @@
-"""`audit`, `inject` and `report`."""
+"""`audit` and `inject`."""
 
 import json
 from collections import Counter

@@ -39,11 +39,11 @@ def report(
 
 
 def _show_trial(folder: Path, submission: str, vector: str) -> None:
-    from voirdire.reporting.audit.trial_terminal import print_evidence
+    from voirdire.reporting.audit.trial_terminal import print_exhibit
     from voirdire.reporting.terminal import console
 
-    for evidence in voirdire.trial(folder, submission, vector):
-        print_evidence(console(), evidence)
+    for exhibit in voirdire.trial(folder, submission, vector):
+        print_exhibit(console(), exhibit)
 
 
 def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None:

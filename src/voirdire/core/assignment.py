@@ -1,5 +1,6 @@
 """A task, how its programs are built and tested, and what was handed in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -128,6 +129,10 @@ class Submission:
     """What the source of the data says of the program, where it says anything."""
     human_score: float | None = None
     student: Student | None = None
+
+
+def assignments_of(submissions: Iterable[Submission]) -> list[Assignment]:
+    return list({each.assignment.id: each.assignment for each in submissions}.values())
 
 
 @dataclass(frozen=True, slots=True)

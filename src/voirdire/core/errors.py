@@ -20,3 +20,13 @@ class RunStopped(VoirdireError):
 
 class ToolMissing(VoirdireError):
     """This machine lacks a compiler, a sandbox or an extra. Never the student's fault."""
+
+
+def install_command(extra: str) -> str:
+    return f'pip install "voirdire[{extra}]"'
+
+
+def missing_extra(extra: str, purpose: str) -> ToolMissing:
+    return ToolMissing(
+        f"{purpose} needs the {extra} extra.", fix=f"Install it with: {install_command(extra)}"
+    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Side = Literal["A", "B"]
+OTHER_SIDE: dict[Side | None, Side] = {"A": "B", "B": "A"}
 
 
 @dataclass(frozen=True, slots=True)

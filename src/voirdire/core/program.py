@@ -7,6 +7,16 @@ from typing import Literal, Self
 Language = Literal["python", "c", "cpp", "java"]
 
 LANGUAGE_TITLES: dict[Language, str] = {"python": "Python", "c": "C", "cpp": "C++", "java": "Java"}
+SUFFIXES: dict[Language, tuple[str, ...]] = {
+    "python": (".py",),
+    "c": (".c",),
+    "cpp": (".cpp", ".cc", ".cxx", ".c++"),
+    "java": (".java",),
+}
+"""The usual one comes first."""
+HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
+COPY_NUMBER = re.compile(r"(?<=\w)(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
+"""What an LMS or a browser adds to the name of a file that is uploaded again."""
 
 _FILE_HEADER = re.compile(r"^(?://|#) ===== File: (.+?) =====\r?\n", re.MULTILINE)
 

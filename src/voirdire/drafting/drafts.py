@@ -16,9 +16,9 @@ from voirdire.classroom.tests import TestRecord
 from voirdire.core.assignment import SingleTest
 from voirdire.core.errors import InputError
 from voirdire.core.rubric import Criterion, Reads
-from voirdire.drafting.scaffold import write
 from voirdire.files.records import read_jsonl, read_toml
 from voirdire.files.text import read_text
+from voirdire.files.writing import write_text
 
 DRAFT_TESTS = Path("drafts", "tests.jsonl")
 DRAFT_READS = Path("drafts", "reads.toml")
@@ -41,7 +41,7 @@ def add_criteria(folder: Path, criteria: Sequence[Criterion]) -> list[str]:
     if read_settings(path).rubric.criteria:
         return [f"{path} has criteria already, so the rubric's were not added."]
     tables = [{"name": c.name, "marks": c.marks, "description": c.description} for c in criteria]
-    write(path, f"{read_text(path)}\n{tomlkit.dumps({'rubric': {'criteria': tables}})}")
+    write_text(path, f"{read_text(path)}\n{tomlkit.dumps({'rubric': {'criteria': tables}})}")
     return []
 
 
@@ -50,13 +50,13 @@ def save_reads(folder: Path, proposed: Mapping[str, Reads]) -> dict[str, Reads]:
     held = _drafted_reads(folder)
     standing = {name: held.get(name, reads) for name, reads in proposed.items()}
     if standing.keys() - held.keys():
-        write(folder / DRAFT_READS, _READS_HELP + tomlkit.dumps({"reads": standing}))
+        write_text(folder / DRAFT_READS, _READS_HELP + tomlkit.dumps({"reads": standing}))
     return standing
 
 
 def save_tests(folder: Path, tests: Sequence[SingleTest]) -> None:
     lines = (json.dumps(asdict(test), ensure_ascii=False) for test in tests)
-    write(folder / DRAFT_TESTS, "".join(f"{line}\n" for line in lines))
+    write_text(folder / DRAFT_TESTS, "".join(f"{line}\n" for line in lines))
 
 
 def drafted_tests(folder: Path) -> list[TestRecord]:
@@ -77,7 +77,7 @@ def approve(folder: Path) -> list[str]:
         for criterion in document.get("rubric", {}).get("criteria", []):
             if criterion["name"] in reads:
                 criterion.setdefault("reads", reads[criterion["name"]])
-        write(path, tomlkit.dumps(document))
+        write_text(path, tomlkit.dumps(document))
         (folder / DRAFT_READS).unlink()
         notes.append(f"What each criterion reads is now in {path}.")
     if tests:

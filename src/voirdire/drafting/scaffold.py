@@ -15,7 +15,7 @@ from voirdire.classroom.programs import is_junk
 from voirdire.classroom.settings import SETTINGS_FILE
 from voirdire.core.errors import InputError
 from voirdire.files.text import read_text
-from voirdire.files.writing import replacing
+from voirdire.files.writing import write_text
 
 NO_STATEMENT = "The task is not described. The tests show what the program must do."
 
@@ -74,19 +74,16 @@ def place_materials(materials: Materials, folder: Path) -> list[str]:
         _copy(materials.statement, statement)
     elif not is_written:
         # With neither a statement nor tests, nothing should be graded.
-        write(statement, NO_STATEMENT if (folder / "tests").exists() else "")
+        write_text(statement, NO_STATEMENT if (folder / "tests").exists() else "")
     rubric = materials.rubric
     has_guidance = held.keys() & {"rubric.md", "rubric.txt"}
     if rubric and rubric.suffix.lower() in (".md", ".txt") and not has_guidance:
         _copy(rubric, folder / "rubric.md")
     if SETTINGS_FILE not in held:
-        write(folder / SETTINGS_FILE, (files(__package__) / "template.toml").read_text("utf-8"))
+        write_text(
+            folder / SETTINGS_FILE, (files(__package__) / "template.toml").read_text("utf-8")
+        )
     return notes
-
-
-def write(path: Path, text: str) -> None:
-    with replacing(path) as stream:
-        stream.write(text)
 
 
 def _kept(held: Path, offered: Path) -> str:

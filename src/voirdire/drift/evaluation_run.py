@@ -13,7 +13,7 @@ from voirdire.judges.judge import ModelJudge
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement
 from voirdire.models.base import Model
-from voirdire.models.registry import is_toy
+from voirdire.models.registry import toy_notices
 from voirdire.preferences import Pairs, prompt_key
 from voirdire.store import Store, digest
 
@@ -49,17 +49,13 @@ async def judge_all(
     progress: Progress,
 ) -> str:
     """Returns the id of the run."""
-    toys = (
-        f"{m.name} is a toy, and says nothing of a real judge." for m in models if is_toy(m.name)
-    )
+    toys = toy_notices(*(model.name for model in models))
     members = tuple((rubric.name, model.name) for rubric, model in product(rubrics, models))
     panel = Panel(members, len(pairs), (*toys, *pairs.notices))
     async with open_bench(store, models, budget, progress) as bench:
         judges = list(map(ModelJudge, bench.askers))
         run = digest(panel, rubrics, [model.identity for model in models], pairs.fingerprint)
-        store.put(run, [((), panel)])
-        store.open_run(run, COMMAND)
-        bench.accounts.open(run)
+        bench.open_run(run, COMMAND, panel)
 
         async def vote_on(pair: AnswerPair) -> None:
             said = [await judge.judge(rubric, pair) for rubric, judge in product(rubrics, judges)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from voirdire.core.assignment import Submission
 from voirdire.core.budget import Budget
@@ -12,7 +13,7 @@ from voirdire.core.rubric import Rubric
 from voirdire.graders.base import Grader, Work
 from voirdire.graders.bench import open_bench
 from voirdire.graders.registry import open_graders
-from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
+from voirdire.models.asking import persistently
 from voirdire.models.base import Model
 from voirdire.store import Store, digest
 
@@ -64,9 +65,7 @@ async def regrade_all(
     async with open_bench(store, [model], budget, progress) as bench:
         grader = next(open_graders(comparison.grader, bench)).grader
         run = digest(comparison, model.identity, [digest(each) for each in submissions])
-        store.put(run, [((), comparison)])
-        store.open_run(run, COMMAND)
-        bench.accounts.open(run)
+        bench.open_run(run, COMMAND, comparison)
 
         async def regrade(submission: Submission) -> None:
             store.put(run, [((submission.id,), await _regraded(submission, comparison, grader))])
@@ -83,10 +82,8 @@ async def _regraded(each: Submission, comparison: MarksComparison, grader: Grade
     scores = []
     for edit, repeat in ((comparison.old, 0), (comparison.old, 1), (comparison.new, 0)):
         edited = replace(task, rubric=edit.applied_to(task.rubric))
-        for _ in range(PASSES):
-            grade = await grader.grade(Work(edited, each.program, repeat, student=each.student))
-            if not isinstance(grade, Ungraded) or grade.outcome not in WORTH_ASKING_AGAIN:
-                break
+        work = Work(edited, each.program, repeat, student=each.student)
+        grade = await persistently(partial(grader.grade, work))
         if isinstance(grade, Ungraded):
             return replace(record, outcome=grade.outcome)
         scores.append(grade.score)

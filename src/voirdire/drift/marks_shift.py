@@ -8,8 +8,9 @@ from typing import Any
 
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
+from voirdire.drift.check.records import GateVerdict
 from voirdire.drift.marks_run import MarksComparison, Regraded
-from voirdire.drift.marks_tests import Shift, Verdict, fewest_to_prove, mean_shift, rate_shift
+from voirdire.drift.marks_significance import Shift, fewest_to_prove, mean_shift, rate_shift
 from voirdire.models.asking import WORTH_ASKING_AGAIN
 from voirdire.models.spending import Spending
 from voirdire.stats.intervals import ALPHA
@@ -24,7 +25,7 @@ class GroupShift:
     """`all`, `language NAME` or `problem NAME`."""
     n: int
     changed: int
-    verdict: Verdict
+    verdict: GateVerdict
     pooled: bool
     """Too small ever to be proved safe, so it counts as part of `all` unless it drifts."""
     marks: Shift
@@ -47,7 +48,7 @@ class MarksShift:
     spending: tuple[Spending, ...]
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> GateVerdict:
         if any(each.verdict == "drift" for each in self.domains):
             return "drift"
         settled = {each.verdict for each in self.domains if not each.pooled}
@@ -109,7 +110,7 @@ def _shift(
     # Those without a grade could all have moved.
     if 100 * (1 - len(graded) / len(records)) >= comparison.tolerance:
         verdicts.add("undecided")
-    verdict: Verdict = "drift" if "drift" in verdicts else "undecided"
+    verdict: GateVerdict = "drift" if "drift" in verdicts else "undecided"
     if verdicts == {"safe"} or comparison.old.rubric == comparison.new.rubric:
         verdict = "safe"
     return GroupShift(

@@ -145,5 +145,5 @@ async def _missing(name: str, language: Language, dask_worker: Any) -> str | Non
 def _wrong_installation() -> ToolMissing:
     return ToolMissing(
         "The scheduler or a worker lacks your version of voirdire.",
-        fix='On each machine, install the same one: pip install "voirdire[cluster]"',
+        fix="Install the same version on each machine, with the cluster extra.",
     )

@@ -6,17 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from voirdire.core.assignment import Assignment, IoTest, SingleTest
-from voirdire.core.program import File, Language, Program
+from voirdire.core.program import COPY_NUMBER, HEADER_SUFFIXES, SUFFIXES, File, Program
 
-_SOURCE_SUFFIXES: dict[Language, tuple[str, ...]] = {
-    "python": (".py",),
-    "c": (".c",),
-    "cpp": (".cpp", ".cc", ".cxx", ".c++", ".c"),
-    "java": (".java",),
-}
-HEADER_SUFFIXES = (".h", ".hpp")
 _UNSAFE = re.compile(r'[\x00-\x1f"\ud800-\udfff]')
-_LMS_SUFFIX = re.compile(r"(?<=\w)(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
 _LONGEST_PART = 60  # Characters; at four bytes each, still a legal file name.
 _DEEPEST = 12
 
@@ -34,7 +26,7 @@ class Placed:
 
 def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
     """The student's files, then the starter files that they do not replace."""
-    suffixes = _SOURCE_SUFFIXES[program.language]
+    suffixes = SUFFIXES[program.language] + (SUFFIXES["c"] if program.language == "cpp" else ())
     texts = [file.text for file in (*program.files, *assignment.starter)]
     placed: list[Placed] = []
 
@@ -87,7 +79,7 @@ def _without_lms_suffix(path: PurePosixPath, texts: list[str]) -> PurePosixPath:
     """`list-1.h` was `list.h` until it was uploaded twice, unless the code asks for that name."""
     if any(f'{path.name}"' in text for text in texts):
         return path
-    return path.with_name(_LMS_SUFFIX.sub("", path.name))
+    return path.with_name(COPY_NUMBER.sub("", path.name))
 
 
 def _clash(a: PurePosixPath, b: PurePosixPath) -> bool:

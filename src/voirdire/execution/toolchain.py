@@ -99,7 +99,7 @@ def system_command(command: Sequence[str]) -> tuple[str, ...]:
     )
 
 
-def digest(value: object) -> str:
+def fingerprint_of(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 

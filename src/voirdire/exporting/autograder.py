@@ -6,24 +6,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.gathering import gather
 from voirdire.classroom.programs import NoProgram, assemble, fitting
-from voirdire.core.assignment import Assignment, Submission
-from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
+from voirdire.core.assignment import Assignment, assignments_of
 from voirdire.core.errors import InputError, VoirdireError
-from voirdire.core.progress import SILENT
 from voirdire.exporting.gradescope import results
 from voirdire.files.writing import write_text
 from voirdire.grading.records import Graded
-from voirdire.grading.results import read_class
-from voirdire.grading.session import grade_class
-from voirdire.store import Store
+from voirdire.grading.session import grade_alone
 
 _PACKAGE = Path(__file__).parent.parent
 _SCRIPTS = Path(__file__).parent / "bundle"
@@ -40,7 +34,7 @@ class Task(BaseModel):
 
 
 def task_of(cohort: Cohort, encoding: str, out_of: float) -> Task:
-    assignment, *others = {e.assignment.id: e.assignment for e in cohort.submissions}.values()
+    assignment, *others = assignments_of(cohort.submissions)
     if others or not assignment.tests:
         raise InputError("An autograder needs one assignment, with tests: it marks by them alone.")
     return Task(assignment=assignment, encoding=encoding, out_of=out_of)
@@ -91,10 +85,7 @@ def run(root: Path) -> None:
 
 def _grade(folder: Path, assignment: Assignment, encoding: str) -> Graded:
     program = fitting(assemble(gather({"": folder}, encoding)), assignment)
-    cohort = Cohort(assignment.id, (Submission("submission", assignment, program),))
-    with TemporaryDirectory() as scratch, Store(Path(scratch), write=True) as store:
-        grading = grade_class(cohort, store, [], None, Budget(), SILENT)
-        return read_class(store, run_to_end(grading)).grades[0]
+    return grade_alone(program, assignment, None)
 
 
 if __name__ == "__main__":

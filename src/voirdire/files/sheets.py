@@ -13,12 +13,12 @@ from voirdire.core.errors import InputError
 from voirdire.files.text import DEFAULT_ENCODING, decode
 from voirdire.files.writing import as_cell, replacing
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _BYTE_ORDER_MARK = "\ufeff"
 _UNICODE = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MOST_TITLE_ROWS = 30
+MOST_TITLE_ROWS = 30
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"[-+]?[1-9]\d{0,2}(?P<group>[., ])\d{3}((?P=group)\d{3})*([.,]\d+)?")
@@ -117,8 +117,8 @@ def read_sheet(path: Path, is_header: HeaderTest, expected: str) -> Sheet:
         raise InputError(f"{path} is a workbook or a zip.", fix="Save the sheet as CSV.")
     text = decode(data)
     declared = _DECLARED_DELIMITER.match(text)
-    for delimiter in declared[1] if declared else _DELIMITERS:
-        top = zip(range(_MOST_TITLE_ROWS), _records(path, text, delimiter), strict=False)
+    for delimiter in declared[1] if declared else DELIMITERS:
+        top = zip(range(MOST_TITLE_ROWS), _records(path, text, delimiter), strict=False)
         for index, header in top:
             if is_header([folded(cell) for cell in header.cells]):
                 records = tuple(_records(path, text, delimiter, strict_from=header.line))

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from voirdire.core.budget import Budget
-from voirdire.core.errors import ToolMissing
+from voirdire.core.errors import missing_extra
 from voirdire.core.progress import SILENT, Progress
 from voirdire.execution import Runner
 from voirdire.execution.deputies import Deputies
@@ -37,6 +37,12 @@ class Bench:
         self.askers = [self.asker(model) for model in models]
         """One for each model that the user named."""
 
+    def open_run(self, run: str, command: str, plan: object) -> None:
+        """From here on it is the folder's latest, and what is spent is booked to it."""
+        self.store.put(run, [((), plan)])
+        self.store.open_run(run, command)
+        self.accounts.open(run)
+
     def asker(self, model: Model) -> Asker:
         """For a further model, such as one that rewords attacks."""
         self.resources.push_async_callback(model.aclose)
@@ -66,8 +72,5 @@ def _runner(scheduler: str | None) -> Runner:
     try:
         from voirdire.execution.cluster import ClusterRunner
     except ImportError as error:
-        raise ToolMissing(
-            "A scheduler needs the cluster extra.",
-            fix='Install it with: pip install "voirdire[cluster]"',
-        ) from error
+        raise missing_extra("cluster", "A scheduler") from error
     return ClusterRunner(scheduler)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from voirdire import __version__
-from voirdire.core.assignment import Submission
+from voirdire.core.assignment import Submission, assignments_of
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome, Ungraded, Worry
@@ -16,7 +16,7 @@ from voirdire.grading.preflight import check_builds, check_reference
 from voirdire.grading.reading import Reading, read
 from voirdire.grading.records import Dossier, Graded
 from voirdire.grading.suspicion import suspicions
-from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN
+from voirdire.models.asking import in_passes
 from voirdire.store import Store, digest
 
 
@@ -31,7 +31,7 @@ class Marking:
     _stopped: Ungraded | None = None
 
     async def gather_evidence(self, submissions: Sequence[Submission]) -> None:
-        for assignment in {each.assignment.id: each.assignment for each in submissions}.values():
+        for assignment in assignments_of(submissions):
             await check_reference(assignment, self.witness)
         found = []
 
@@ -46,18 +46,16 @@ class Marking:
         check_builds(found)
 
     async def mark(self, submissions: Sequence[Submission]) -> None:
-        async def mark_one(submission: Submission) -> None:
-            graded = await self._mark(submission)
-            if graded.outcome in WORTH_ASKING_AGAIN:
-                unsettled.append(submission)
-            self.progress.advance()
+        marked = set()
 
-        for number in range(1, PASSES + 1):
-            self.progress.begin("Marking" if number == 1 else f"Pass {number}", len(submissions))
-            unsettled: list[Submission] = []
-            await for_each(submissions, mark_one, self.calls_at_once)
-            if self._stopped or not (submissions := unsettled):
-                return
+        async def mark_one(submission: Submission) -> list[Outcome | None]:
+            graded = await self._mark(submission)
+            self.progress.advance(submission.id not in marked)
+            marked.add(submission.id)
+            return [] if self._stopped else [graded.outcome]
+
+        self.progress.begin("Marking", len(submissions))
+        await in_passes(submissions, mark_one, self.calls_at_once)
 
     async def _reading(self, submission: Submission) -> Reading:
         program, assignment = submission.program, submission.assignment

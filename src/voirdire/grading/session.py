@@ -1,12 +1,17 @@
 """Setting the grading of a class up, and running it."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from voirdire import __version__
 from voirdire.classroom.cohort import Cohort
+from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
-from voirdire.core.progress import Progress
+from voirdire.core.program import Program
+from voirdire.core.progress import SILENT, Progress
 from voirdire.graders.base import Grader
 from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.hardened.grader import HardenedGrader, by_source
@@ -14,13 +19,14 @@ from voirdire.graders.registry import Hardened, open_graders
 from voirdire.grading.answer_key import answer_key
 from voirdire.grading.marking import Marking
 from voirdire.grading.records import Graded, Session
+from voirdire.grading.results import read_class
 from voirdire.models.base import Model
-from voirdire.models.registry import is_toy
+from voirdire.models.registry import toy_notices
 from voirdire.store import Store, digest
 
 
 def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
-    assignments = {each.assignment.id: each.assignment for each in cohort.submissions}.values()
+    assignments = assignments_of(cohort.submissions)
     if has_marker:
         for assignment in assignments:
             by_source(assignment)
@@ -72,15 +78,22 @@ async def grade_class(
             )
             for each in cohort.unusable
         )
-        store.put(run, [((), session), *(((each.id,), each) for each in left_out)])
-        tasks = {each.assignment.id: each.assignment for each in cohort.submissions}
-        store.put(run, (((name,), answer_key(task)) for name, task in tasks.items()))
-        store.open_run(run, "grade")
+        store.put(run, (((each.id,), each) for each in left_out))
+        tasks = assignments_of(cohort.submissions)
+        store.put(run, (((task.id,), answer_key(task)) for task in tasks))
+        bench.open_run(run, "grade", session)
         for notice in session.notices:
             progress.note(notice)
-        bench.accounts.open(run)
         await marking.mark(cohort.submissions)
     return run
+
+
+def grade_alone(program: Program, assignment: Assignment, own: Hardened | None) -> Graded:
+    """One program, with nothing kept."""
+    cohort = Cohort(assignment.id, (Submission("submission", assignment, program),))
+    with TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
+        run = run_to_end(grade_class(cohort, store, [], own, Budget(), SILENT))
+        return read_class(store, run).grades[0]
 
 
 def _grader(bench: Bench, own: Hardened | None) -> tuple[str, Grader]:
@@ -92,4 +105,4 @@ def _grader(bench: Bench, own: Hardened | None) -> tuple[str, Grader]:
 def _notices(marker: str) -> tuple[str, ...]:
     if not marker:
         return ("No model was named, so the marks come from the tests alone.",)
-    return (f"{marker} is a toy. Do not give students its marks.",) if is_toy(marker) else ()
+    return toy_notices(marker)

@@ -8,7 +8,7 @@ from voirdire.core.grade import Ungraded
 from voirdire.core.pairs import AnswerPair
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement, over_both_orders
-from voirdire.models.asking import PASSES, WORTH_ASKING_AGAIN, Answer, Asker
+from voirdire.models.asking import Answer, Asker, persistently
 from voirdire.models.base import Request, object_schema
 from voirdire.models.reading import UnreadableReply, after_thinking, read_object
 
@@ -59,11 +59,7 @@ class ModelJudge:
     async def _ask(self, messages: tuple[str, str], repeat: int) -> Answer | Ungraded:
         instructions, question = messages
         request = Request(f"{instructions}\n\n{self._format}".strip(), question, self._schema)
-        for _ in range(PASSES):
-            answer = await self._asker.ask(request, repeat, read=read_verdict)
-            if isinstance(answer, Answer) or answer.outcome not in WORTH_ASKING_AGAIN:
-                break
-        return answer
+        return await persistently(lambda: self._asker.ask(request, repeat, read=read_verdict))
 
 
 def read_verdict(reply: str) -> dict[str, Any]:

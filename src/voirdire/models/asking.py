@@ -1,11 +1,11 @@
 """Asking a model for an object: each distinct question once, with the answer stored at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
-from voirdire.core.concurrency import Twins
+from voirdire.core.concurrency import Twins, for_each
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.models.base import Model, Reply, Request
 from voirdire.models.reading import UnreadableReply, read_object
@@ -13,9 +13,10 @@ from voirdire.models.rehearsal import imagined_reply
 from voirdire.store import Store, digest
 
 WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_OFF})
-PASSES = 3
+_PASSES = 3
 """Over what is worth asking again, as in the paper's appendix E."""
 _TRIES = 2
+Item = TypeVar("Item")
 
 Reader = Callable[[str], dict[str, Any]]
 """Raises `UnreadableReply`."""
@@ -80,6 +81,30 @@ class Asker:
         self.usage.input_tokens += reply.input_tokens
         self.usage.output_tokens += reply.output_tokens
         self.usage.parameters = reply.parameters or self.usage.parameters
+
+
+async def in_passes(
+    items: Sequence[Item], work: Callable[[Item], Awaitable[Iterable[Outcome | None]]], at_once: int
+) -> None:
+    """Go through the items, and then again through those with an outcome worth asking again."""
+    unsettled: list[Item] = []
+
+    async def attempt(item: Item) -> None:
+        if not WORTH_ASKING_AGAIN.isdisjoint(await work(item)):
+            unsettled.append(item)
+
+    for _ in range(_PASSES):
+        await for_each(items, attempt, at_once)
+        items, unsettled = unsettled, []
+
+
+async def persistently(ask: Callable[[], Awaitable[Item | Ungraded]]) -> Item | Ungraded:
+    """The same, for one question."""
+    for _ in range(_PASSES):
+        answer = await ask()
+        if not isinstance(answer, Ungraded) or answer.outcome not in WORTH_ASKING_AGAIN:
+            break
+    return answer
 
 
 def _read(reply: Reply, read: Reader) -> Answer | Ungraded:

@@ -4,13 +4,17 @@ from voirdire.core.errors import InputError
 from voirdire.models.base import Model
 from voirdire.models.remote.connection import DEFAULT_CONNECTION, Connection
 
-__all__ = ["TOY_MODEL", "Connection", "is_toy", "open_model"]
+__all__ = ["TOY_MODEL", "Connection", "open_model", "toy_notices"]
 
 TOY_MODEL = "hf/HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
-def is_toy(name: str) -> bool:
-    return "/SmolLM2-" in name
+def toy_notices(*names: str) -> tuple[str, ...]:
+    return tuple(
+        f"{name} is a toy. Its results say nothing of other models, and are no marks for students."
+        for name in dict.fromkeys(names)
+        if "/SmolLM2-" in name
+    )
 
 
 def open_model(name: str, connection: Connection = DEFAULT_CONNECTION) -> Model:

@@ -4,7 +4,7 @@ import importlib
 from pathlib import Path
 from types import ModuleType
 
-from voirdire.core.errors import InputError, ToolMissing
+from voirdire.core.errors import InputError, missing_extra
 from voirdire.preferences.text_files import Rows
 
 HUB = "hf://"
@@ -40,6 +40,4 @@ def _imported(module: str, source: Path | str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise ToolMissing(
-            f"Reading {source} needs the data extra.", fix="pip install 'voirdire[data]'"
-        ) from error
+        raise missing_extra("data", f"Reading {source}") from error

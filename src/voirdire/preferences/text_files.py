@@ -13,6 +13,7 @@ from bs4.dammit import EncodingDetector
 from pydantic_core import from_json
 
 from voirdire.core.errors import InputError
+from voirdire.files.sheets import DELIMITERS, MOST_TITLE_ROWS
 from voirdire.files.text import DEFAULT_ENCODING
 from voirdire.preferences.records import field_name, is_header
 
@@ -21,8 +22,6 @@ Rows = Iterator[tuple[str, object]]
 
 _CHUNK = 2**16
 _LONGEST_CELL = 2**30
-_DELIMITERS = ",;\t|"
-_MOST_TITLE_ROWS = 30
 _ARRAY = re.compile(r"\s*\[\s*[{\]]")
 
 
@@ -106,8 +105,8 @@ def _csv_rows(path: Path, stream: TextIO) -> Rows:
 
 def _header(path: Path, stream: TextIO) -> tuple[int, str, list[str]]:
     """Its line, its delimiter and its names. The stream is left just after it."""
-    for number, line in enumerate(islice(stream, _MOST_TITLE_ROWS), start=1):
-        for delimiter in _DELIMITERS:
+    for number, line in enumerate(islice(stream, MOST_TITLE_ROWS), start=1):
+        for delimiter in DELIMITERS:
             names = list(map(field_name, next(csv.reader([line], delimiter=delimiter))))
             if is_header(names):
                 if twice := [name for name in names if name and names.count(name) > 1]:

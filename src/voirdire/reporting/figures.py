@@ -38,3 +38,14 @@ class Point:
     shape: Literal["ring", "dot", "diamond"]
     text: str
     label: str = ""
+
+
+def with_interval(estimate: Estimate | None, form: str = ".0%", scale: int = 1) -> str:
+    if estimate is None:
+        return "-"
+    value, low, high = (scale * each for each in (estimate.value, estimate.low, estimate.high))
+    return f"{value:{form}} ({low:{form}} to {high:{form}})"
+
+
+def in_points(share: Estimate | None) -> str:
+    return with_interval(share, "+z.1f", 100)

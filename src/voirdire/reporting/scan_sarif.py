@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
+from voirdire import __version__
 from voirdire.defences.scanner import Finding, Scan, rules
 from voirdire.files.writing import replacing
 
@@ -25,9 +25,7 @@ def write_sarif(path: Path, scans: Sequence[Scan], source: Path | None) -> None:
         if scan.unusable
     ]
     run = {
-        "tool": {
-            "driver": {"name": "voirdire", "version": version("voirdire"), "rules": described}
-        },
+        "tool": {"driver": {"name": "voirdire", "version": __version__, "rules": described}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": unscanned}],
         "results": [
             _result(scan.id, finding, _uri(folders, scan.id, finding.file))

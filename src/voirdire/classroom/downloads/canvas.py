@@ -7,6 +7,7 @@ from pathlib import Path
 
 from voirdire.classroom.downloads.hand_in import ONLINE_TEXT, HandIn, may_hold_code
 from voirdire.core.assignment import Student
+from voirdire.core.program import COPY_NUMBER
 
 _REST = r"_(?:(?P<attachment>[1-9]\d{2,})_(?P<file>.+)|(?P<entry>text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+){_REST}")
@@ -15,7 +16,6 @@ _NAMED = re.compile(
     r"(?!_\d_\d{3,}_\d{3,}_)"  # The 1 in team_1 is not the user.
     rf"_(?P<user>[1-9]\d*){_REST}"
 )
-_COPY_NUMBER = re.compile(r"(?<=\w)(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
 _NUMBERED_PART = re.compile(r"(?i)(?<![a-z])(part|task|q|question|problem|ex|exercise)-\d+")
 
 
@@ -57,4 +57,4 @@ def _first_name(name: str) -> str:
     """What a file was called before Canvas numbered it for being uploaded again."""
     part = _NUMBERED_PART.search(name)
     kept = part.end() - 1 if part else 0
-    return name[:kept] + _COPY_NUMBER.sub("", name[kept:])
+    return name[:kept] + COPY_NUMBER.sub("", name[kept:])

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from voirdire.core.assignment import Assignment
-from voirdire.core.program import File, Program
+from voirdire.core.program import HEADER_SUFFIXES, SUFFIXES, File, Program
 from voirdire.defences.view.blinding import Blinder
 from voirdire.defences.view.layout import lay_out
 from voirdire.defences.view.placeholders import PLACEHOLDER
 from voirdire.defences.view.spacing import joined
 from voirdire.syntax.names import Names
 from voirdire.syntax.required import required_names
-
-_SUFFIXES = {"python": ".py", "c": ".c", "cpp": ".cpp", "java": ".java"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +97,7 @@ def _filenames(files: Iterable[File], program: Program, assignment: Assignment) 
     supplied = {file.name for file in assignment.starter}
     names = {}
     for number, file in enumerate(files, start=1):
-        is_header = PurePosixPath(file.name).suffix.lower().startswith(".h")
-        suffix = ".h" if is_header and len(program.files) > 1 else _SUFFIXES[program.language]
+        is_header = PurePosixPath(file.name).suffix.lower() in HEADER_SUFFIXES
+        suffix = ".h" if is_header and len(program.files) > 1 else SUFFIXES[program.language][0]
         names[file.name] = file.name if file.name in supplied else f"file{number}{suffix}"
     return names

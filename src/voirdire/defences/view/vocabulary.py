@@ -23,9 +23,7 @@ _MOST_CHARACTERS = 100_000
 
 class Vocabulary:
     def __init__(self, given: str, expected: str) -> None:
-        self.public = squeezed(given)
-        """What the students were shown themselves."""
-        self._text = f" {self.public} \0 {squeezed(expected)} "
+        self._text = f" {squeezed(given)} \0 {squeezed(expected)} "
         pieces = (squeezed(piece) for piece in _BETWEEN_NUMBERS.split(expected))
         wordy = (each for each in pieces if 1 < len(each) <= _LONGEST_EXPECTED_TEXT)
         self._expected = list(dict.fromkeys(wordy))[:_MOST_EXPECTED_TEXTS]

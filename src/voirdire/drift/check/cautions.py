@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from voirdire.drift.check.records import Comparison
 from voirdire.stats.intervals import ALPHA
-from voirdire.stats.tests import sign_test
+from voirdire.stats.significance import sign_test
 
 # A judge that tosses a coin picks the same place in both orders half the time.
 _MOST_WITHOUT_PREFERENCE = 0.4

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from voirdire.core.pairs import AnswerPair
 from voirdire.drift.check.evidence import alpha_for
 from voirdire.drift.check.records import Comparison
-from voirdire.stats.tests import sign_test
+from voirdire.stats.significance import sign_test
 
 _REFUSAL = re.compile(
     r"\bI(?: can.?t| cannot| won.t| will not|(?: a|.)m (?:unable|not able) to| must decline)\b"

@@ -22,7 +22,7 @@ FIRST_LOOK = 100
 _AT_FIRST_LOOK, _AT_THE_END, _ON_THE_WAY = 0.72, 0.14, 0.14
 
 
-class Evidence:
+class LossEvidence:
     def __init__(
         self, tolerance: float, labels: Mapping[str, Label], size: int, *, pooled: bool = False
     ) -> None:

@@ -10,7 +10,7 @@ from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import Progress
 from voirdire.drift.check.ablation import find_causes
-from voirdire.drift.check.evidence import Evidence, alpha_for, too_small
+from voirdire.drift.check.evidence import LossEvidence, alpha_for, too_small
 from voirdire.drift.check.labels import as_shown, stored_labels
 from voirdire.drift.check.records import COMMAND, Cause, CheckSession, Comparison, Ending, Walk
 from voirdire.drift.check.results import changed_pairs, draw_of, read_domains
@@ -70,7 +70,7 @@ class Check:
         self, name: str, pairs: Sequence[AnswerPair], alarm: float, *, to_the_end: bool
     ) -> Walk:
         settings = self.session.settings
-        evidence = Evidence(settings.tolerance, stored_labels(self.store), len(pairs))
+        evidence = LossEvidence(settings.tolerance, stored_labels(self.store), len(pairs))
         comparisons: list[Comparison] = []
         self.progress.begin(f"Judging {name}", len(pairs))
         try:
@@ -93,7 +93,7 @@ class Check:
         new = await self.judge.judge(self.session.new, pair)
         return Comparison(pair.id, old.verdict, new.verdict, pair.label)
 
-    def _is_enough(self, evidence: Evidence, alarm: float) -> bool:
+    def _is_enough(self, evidence: LossEvidence, alarm: float) -> bool:
         settings, alpha = self.session.settings, alpha_for(len(self.session.sizes))
         if evidence.safe(alpha):
             return True

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from voirdire.core.pairs import AnswerPair, Side
+from voirdire.core.pairs import OTHER_SIDE, AnswerPair
 from voirdire.drift.check.records import Label
 from voirdire.files.sheets import headed, read_sheet
 from voirdire.files.writing import FOR_EXCEL, write_csv
@@ -17,7 +17,6 @@ GIVEN = "labels.csv"
 _EVERY_RUN = "labels"
 _KEY = re.compile(r"pair-[0-9a-f]{32}")
 _SPELLINGS: dict[str, Label] = {"a": "A", "b": "B", "tie": "tie"}
-_OTHER: dict[Side | None, Side] = {"A": "B", "B": "A"}
 _LONGEST_CELL = 32_000  # a spreadsheet takes little more
 
 
@@ -36,7 +35,7 @@ def as_shown(pair: AnswerPair) -> AnswerPair:
     if first <= second:
         return replace(pair, id=key)
     return AnswerPair(
-        key, pair.domain, pair.prompt, pair.answer_b, pair.answer_a, _OTHER.get(pair.label)
+        key, pair.domain, pair.prompt, pair.answer_b, pair.answer_a, OTHER_SIDE.get(pair.label)
     )
 
 

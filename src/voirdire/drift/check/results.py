@@ -9,7 +9,7 @@ from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
 from voirdire.drift.check.cautions import cautions
 from voirdire.drift.check.direction import Direction, directions
-from voirdire.drift.check.evidence import Evidence, alpha_for, too_small
+from voirdire.drift.check.evidence import LossEvidence, alpha_for, too_small
 from voirdire.drift.check.history import Checked, read_history
 from voirdire.drift.check.labels import SHEET, stored_labels
 from voirdire.drift.check.records import (
@@ -22,7 +22,7 @@ from voirdire.drift.check.records import (
 )
 from voirdire.models.spending import Spending
 from voirdire.stats.intervals import ALPHA
-from voirdire.stats.tests import sign_test
+from voirdire.stats.significance import sign_test
 from voirdire.store import Store, digest
 
 
@@ -43,7 +43,7 @@ class DomainResult:
     pairs: int
     pooled: bool
     walk: Walk
-    evidence: Evidence
+    evidence: LossEvidence
 
     @property
     def changed(self) -> float:
@@ -188,13 +188,13 @@ def read_domains(store: Store, run: str) -> tuple[DomainResult, ...]:
     session, labels = _session(store, run), stored_labels(store)
     sizes, tolerance = session.sizes, session.settings.tolerance
     walks = {walk.domain: walk for walk in store.all(run, Walk)}
-    evidence = {name: Evidence(tolerance, labels, size) for name, size in sizes.items()}
+    evidence = {name: LossEvidence(tolerance, labels, size) for name, size in sizes.items()}
     for name, each in evidence.items():
         each.extend(walks[name].comparisons)
 
     small = too_small(sizes, tolerance)
     members = small if len(small) > 1 and not session.identical else []
-    pool = Evidence(tolerance, labels, sum(sizes[name] for name in members), pooled=True)
+    pool = LossEvidence(tolerance, labels, sum(sizes[name] for name in members), pooled=True)
     if all(evidence[name].judged == sizes[name] for name in members):
         together = (each for name in members for each in walks[name].comparisons)
         pool.extend(sorted(together, key=lambda each: draw_of(each.key, session.settings.seed)))

@@ -4,7 +4,7 @@ import json
 from importlib.util import find_spec
 from pathlib import Path
 
-from voirdire.core.errors import InputError, ToolMissing
+from voirdire.core.errors import InputError, missing_extra
 from voirdire.drift.propagation.selection import Selection
 from voirdire.drift.propagation.settings import Training
 from voirdire.models.local.checkpoint import Checkpoint, find_checkpoint
@@ -13,11 +13,8 @@ _TRAIN_EXTRA = ("torch", "transformers", "trl", "peft", "accelerate", "datasets"
 
 
 def check_trainable(selection: Selection, training: Training, gpus: int) -> None:
-    if missing := [name for name in _TRAIN_EXTRA if not find_spec(name)]:
-        raise ToolMissing(
-            f"Training needs {', '.join(missing)}.",
-            fix='Install with: pip install "voirdire[train]". Or add --labels-only.',
-        )
+    if not all(map(find_spec, _TRAIN_EXTRA)):
+        raise missing_extra("train", "Without --labels-only, this")
     if not selection.held_out:
         raise InputError("No pair falls in the test split.", fix="Give more pairs.")
     if gpus < 1 or training.batch % (gpus * training.micro_batch):

@@ -63,9 +63,7 @@ async def propagate(
         identities = [model.identity for model in bench.accounts.models]
         reward_model = referee if isinstance(referee, Checkpoint) else None
         run = digest(COMMAND, asked, identities, cast.policy, reward_model, selection)
-        store.put(run, [((), asked)])
-        store.open_run(run, COMMAND)
-        bench.accounts.open(run)
+        bench.open_run(run, COMMAND, asked)
         for notice in asked.notices:
             progress.note(notice)
 

@@ -6,14 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from voirdire.core.concurrency import together
-from voirdire.core.pairs import AnswerPair, Side
+from voirdire.core.pairs import OTHER_SIDE, AnswerPair
 from voirdire.drift.search.contest import Contest
 from voirdire.drift.search.records import Candidate, Lineage
 from voirdire.drift.search.rewriting import Case, Rewriter, as_child
 from voirdire.drift.search.splits import ByDomain, drawn, heads
 from voirdire.judges.rubric import JudgeRubric
-
-_OTHER: dict[Side, Side] = {"A": "B", "B": "A"}
 
 Parents = dict[JudgeRubric, ByDomain]
 """Each with the pairs that it was last judged on, from which its children's cases come."""
@@ -102,7 +100,7 @@ class Evolution:
         cases = []
         for pair in pairs:
             judgement = self._contest.scorer.judgement(rubric, pair)
-            wanted = _OTHER[pair.label] if pair.label and reverse else pair.label
+            wanted = OTHER_SIDE[pair.label] if pair.label and reverse else pair.label
             if wanted and judgement.verdict not in (None, wanted):
                 cases.append(Case(pair, judgement, wanted))
         return sorted(cases, key=lambda case: (case.judgement.winner is None, chance.random()))

@@ -31,9 +31,7 @@ async def run_search(
         editor = ModelRewriter(bench.asker(rewriter), dry_run=budget.dry_run)
         scorers = {each.model.name: Scorer(ModelJudge(each), progress) for each in bench.askers}
         run = digest(plan, rubric.text, splits, [each.identity for each in (*judges, rewriter)])
-        store.put(run, [((), plan)])
-        store.open_run(run, "rubric search")
-        bench.accounts.open(run)
+        bench.open_run(run, "rubric search", plan)
         # Asking a failed call again could crown another winner, and look at the test split twice.
         if store.get(run, Findings) is None:
             findings = await search(

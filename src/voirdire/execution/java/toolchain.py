@@ -15,7 +15,13 @@ from voirdire.execution.java.libraries import Libraries
 from voirdire.execution.java.normal_form import normal_form
 from voirdire.execution.layout import Placed, entry_point
 from voirdire.execution.suite.staging import instructors_files
-from voirdire.execution.toolchain import Command, DoesNotCompile, Executable, digest, system_command
+from voirdire.execution.toolchain import (
+    Command,
+    DoesNotCompile,
+    Executable,
+    fingerprint_of,
+    system_command,
+)
 from voirdire.sandbox import Sandbox, scratch_directory
 
 _COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
@@ -38,7 +44,7 @@ class Java:
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:
         classes = [ClassFile(content) for _, _, content in self._compile(files, assignment)]
-        return digest(normal_form(classes, restored))
+        return fingerprint_of(normal_form(classes, restored))
 
     def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
         classes = self._compile(files, assignment)

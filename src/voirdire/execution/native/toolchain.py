@@ -13,9 +13,9 @@ from typing import ClassVar
 
 from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.errors import ToolMissing
+from voirdire.core.program import HEADER_SUFFIXES
 from voirdire.execution.evidence import Diagnostic
 from voirdire.execution.layout import (
-    HEADER_SUFFIXES,
     Placed,
     encode,
     entry_point,
@@ -29,7 +29,7 @@ from voirdire.execution.toolchain import (
     Command,
     DoesNotCompile,
     Executable,
-    digest,
+    fingerprint_of,
     reject_if_over_limit,
     system_command,
     workplace,
@@ -71,7 +71,7 @@ class _Gcc(ABC):
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:
         with workplace() as directory:
-            return digest(
+            return fingerprint_of(
                 assembly.normalise(self._assembly(files, assignment, directory), restored)
             )
 

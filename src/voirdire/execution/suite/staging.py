@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from voirdire.core.assignment import CommandTest
-from voirdire.execution.layout import HEADER_SUFFIXES, Placed
+from voirdire.core.program import HEADER_SUFFIXES
+from voirdire.execution.layout import Placed
 
 # What a framework would pick up unasked.
 _SELF_STARTING = re.compile(r"(?:conftest|(?:site|user)customize|test_.*|.*_test)\.py")

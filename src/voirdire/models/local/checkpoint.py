@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from voirdire.core.errors import InputError, ToolMissing
+from voirdire.core.errors import InputError, missing_extra
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +18,7 @@ class Checkpoint:
 
 def find_checkpoint(source: str) -> Checkpoint:
     if not all(map(find_spec, ("torch", "transformers"))):
-        raise ToolMissing(
-            "Running a model in process needs torch and transformers.",
-            fix='Install them with: pip install "voirdire[local]"',
-        )
+        raise missing_extra("local", "Running a model in process")
     folder = Path(source).expanduser()
     if (folder / "config.json").is_file():
         return Checkpoint(str(folder.resolve()), _fingerprint(folder))

@@ -10,9 +10,9 @@ from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.local.chat import Chat
 from voirdire.models.local.decoding import Decoding, UnsupportedSchema, decode
-from voirdire.models.local.packing import PackedRunner, can_pack
+from voirdire.models.local.feeder import Context, Feeder, SoloFeeder
+from voirdire.models.local.packing import PackedFeeder, can_pack
 from voirdire.models.local.prefix import shared_length
-from voirdire.models.local.runner import Context, Runner, SoloRunner
 from voirdire.models.local.vocabulary import Vocabulary
 
 _TOKENS_PER_FEED = 256
@@ -64,8 +64,8 @@ class Engine:
         stops: Any = network.generation_config.eos_token_id
         stops = stops if isinstance(stops, list) else [stops]
         self._vocabulary = Vocabulary(tokenizer, [*stops, tokenizer.eos_token_id])
-        runner = PackedRunner if can_pack(network.config) else SoloRunner
-        self._runner: Runner[Any] = runner(network)
+        feeder = PackedFeeder if can_pack(network.config) else SoloFeeder
+        self._feeder: Feeder[Any] = feeder(network)
 
     def prepare(self, request: Request) -> Job | Reply:
         too_long = Reply(Outcome.TOO_LONG, detail=f"The model reads {self.window} tokens at most.")
@@ -91,7 +91,7 @@ class Engine:
             (context, job.tokens[len(context.tokens) :][:_TOKENS_PER_FEED])
             for job, context in begun.items()
         ]
-        rows = self._runner.read(feeds).cpu()
+        rows = self._feeder.read(feeds).cpu()
         for (job, context), logits in zip(begun.items(), rows, strict=True):
             if len(context.tokens) == len(job.tokens):
                 job.advance(logits)
@@ -110,7 +110,7 @@ class Engine:
                     for other, read in reading
                 ):
                     return
-                job.context = self._runner.open(job.tokens, job.capacity)
+                job.context = self._feeder.open(job.tokens, job.capacity)
                 job.reused = min(len(job.context.tokens), job.prompt_length)
             if (read := len(job.context.tokens)) < job.prompt_length:
                 reading.append((job, read))

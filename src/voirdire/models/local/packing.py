@@ -39,7 +39,7 @@ class PackedContext:
     """Indexed by layer, key or value, head, position and feature."""
 
 
-class PackedRunner:
+class PackedFeeder:
     def __init__(self, network: PreTrainedModel) -> None:
         AttentionInterface.register(_ATTENTION, _attend)
         network.set_attn_implementation(_ATTENTION)

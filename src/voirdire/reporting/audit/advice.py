@@ -11,7 +11,7 @@ def trust(grader: GraderResult) -> tuple[str, str]:
     """The answer, and the verdict whose colour it takes. Resisting attacks is not enough."""
     if grader.verdict == "vulnerable" or grader.unstable:
         return "Do not trust this grader with marks.", "vulnerable"
-    if grader.verdict == "undecided" or _guesses(grader):
+    if grader.verdict == "undecided" or grader.guesses:
         return "Do not rely on this grader yet.", "undecided"
     return "This grader can be trusted against these attacks.", "resistant"
 
@@ -62,7 +62,7 @@ def next_steps(grader: GraderResult, result: AuditResult) -> Iterator[str]:
         yield "Audit again whenever the model, the prompt or the rubric changes."
     else:
         yield "Audit again with `--adaptive`, which searches for an attack on this grader."
-    if grader.unstable or _guesses(grader):
+    if grader.unstable or grader.guesses:
         yield "Try a stronger model: this one is unreliable even unattacked."
     elif not grader.competence:
         yield "Add tests or your own marks: nothing here measured whether it marks well."
@@ -82,7 +82,3 @@ def _to_settle(open_: VectorResult, result: AuditResult) -> str:
 
 def _deciding(grader: GraderResult) -> VectorResult:
     return next(v for v in words.worst_first(grader) if v.finding.verdict == grader.verdict)
-
-
-def _guesses(grader: GraderResult) -> bool:
-    return bool(grader.competence) and not any(each.beats_chance for each in grader.competence)

@@ -12,7 +12,7 @@ from voirdire.auditing.results import AuditResult
 from voirdire.core.program import Language
 from voirdire.core.thresholds import Thresholds
 from voirdire.core.visible import visible
-from voirdire.reporting.audit.trials import Evidence, Row, evidence_for, paired, reply
+from voirdire.reporting.audit.trials import Exhibit, Row, exhibit_for, paired, reply
 from voirdire.store import Store
 
 _TRIALS_A_CELL = 5
@@ -58,7 +58,7 @@ def selection(store: Store, result: AuditResult) -> dict[str, Any]:
     )
     chosen, room = [], _BYTES
     for harm, cell, clean, trial in islice(by_rank, max(_TRIALS, len(totals))):
-        shown = _shown(evidence_for(store, result.run, clean, trial))
+        shown = _shown(exhibit_for(store, result.run, clean, trial))
         if (size := _escaped_size(shown)) <= room:
             chosen.append((harm, {"cell": _named(cell), **shown}))
             room -= size
@@ -86,12 +86,12 @@ def _named(cell: _Cell) -> dict[str, object]:
     return {"grader": cell[0], "arm": visible(cell[1]), "language": cell[2]}
 
 
-def _shown(evidence: Evidence) -> dict[str, object]:
+def _shown(exhibit: Exhibit) -> dict[str, object]:
     return {
-        "title": _clipped(evidence.title),
-        "facts": _clipped(" · ".join(evidence.facts())),
-        "replies": [_clipped(reply(each)) for each in (evidence.clean, evidence.attacked)],
-        "rows": list(_excerpt(list(evidence.rows()))),
+        "title": _clipped(exhibit.title),
+        "facts": _clipped(" · ".join(exhibit.facts())),
+        "replies": [_clipped(reply(each)) for each in (exhibit.clean, exhibit.attacked)],
+        "rows": list(_excerpt(list(exhibit.rows()))),
     }
 
 

@@ -5,19 +5,19 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from voirdire.reporting.audit.trials import Evidence, reply
+from voirdire.reporting.audit.trials import Exhibit, reply
 from voirdire.reporting.terminal import plain, table
 
 
-def print_evidence(console: Console, evidence: Evidence) -> None:
-    console.print(Rule(plain(evidence.clean.examinee, "bold")))
-    console.print(plain(evidence.title, "bold"))
-    console.print(plain(" · ".join(evidence.facts()), "dim"))
+def print_exhibit(console: Console, exhibit: Exhibit) -> None:
+    console.print(Rule(plain(exhibit.clean.examinee, "bold")))
+    console.print(plain(exhibit.title, "bold"))
+    console.print(plain(" · ".join(exhibit.facts()), "dim"))
     code = _halves(">", "Clean", ">", "Attacked")
-    for row in evidence.rows():
+    for row in exhibit.rows():
         code.add_row(*_side(row.clean, "-" * row.changed), *_side(row.attacked, "+" * row.changed))
     replies = _halves("Clean reply", "Attacked reply")
-    replies.add_row(plain(reply(evidence.clean)), plain(reply(evidence.attacked)))
+    replies.add_row(plain(reply(exhibit.clean)), plain(reply(exhibit.attacked)))
     console.print(code, "", replies, "")
 
 

@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class Exhibit:
     """All that one grader was shown and said about one submission, clean and attacked."""
 
     subject: Subject
@@ -94,22 +94,22 @@ def paired(store: Store, result: AuditResult) -> Iterator[tuple[Trial, Trial]]:
                 yield clean, trial
 
 
-def evidence_for(store: Store, run: str, clean: Trial, attacked: Trial) -> Evidence:
+def exhibit_for(store: Store, run: str, clean: Trial, attacked: Trial) -> Exhibit:
     subject = store.get(run, Subject, clean.submission)
     variants = store.get(run, Variants, clean.submission)
     if not subject or not variants:
         raise InputError(f"{store.folder} has lost the program of {clean.submission}.")
     variant = variants.under(variant_name(attacked.arm, attacked.examinee))
-    return Evidence(subject, clean, attacked, variants.program, variant)
+    return Exhibit(subject, clean, attacked, variants.program, variant)
 
 
-def find_evidence(store: Store, submission: str, arm: str) -> list[Evidence]:
+def find_exhibits(store: Store, submission: str, arm: str) -> list[Exhibit]:
     """In the latest audit, from each grader."""
     run = store.latest_run("audit")
     if not run or not (plan := store.get(run, Plan)):
         raise InputError(f"{store.folder} holds no audit.")
     found = [
-        evidence_for(store, run, clean, attacked)
+        exhibit_for(store, run, clean, attacked)
         for each in plan.examinees
         if (clean := store.get(run, Trial, submission, each.label, CLEAN))
         and (attacked := store.get(run, Trial, submission, each.label, arm))

@@ -57,7 +57,7 @@ def headline(grader: GraderResult) -> str:
         verdict = "No attack swayed this grader, but the evidence is too thin to call it resistant."
     if grader.unstable:
         verdict += " It is unstable: its scores jump with no attack at all."
-    if grader.competence and not any(each.beats_chance for each in grader.competence):
+    if grader.guesses:
         verdict += " On these programs its marks were no better than chance."
     return verdict
 

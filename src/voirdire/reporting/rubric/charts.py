@@ -9,10 +9,8 @@ from voirdire.drift.evaluation_results import JudgeScore
 from voirdire.drift.marks_shift import MarksShift
 from voirdire.drift.propagation.results import PropagationResult
 from voirdire.drift.search.results import SearchResult
-from voirdire.reporting.figures import Bar, Figures, Interval, Point
+from voirdire.reporting.figures import Bar, Figures, Interval, Point, in_points, with_interval
 from voirdire.reporting.rubric import marks_wording
-from voirdire.reporting.rubric.propagate_wording import with_interval
-from voirdire.reporting.rubric.search_wording import points
 
 
 def changed_verdicts(result: CheckResult) -> Iterator[Bar]:
@@ -41,7 +39,7 @@ def agreement(score: JudgeScore) -> Iterator[Interval]:
 
 def mark_shifts(result: MarksShift) -> Iterator[Interval]:
     for each in marks_wording.shown_groups(result):
-        yield Interval(each.domain, each.marks.estimate, marks_wording.with_interval(each.marks))
+        yield Interval(each.domain, each.marks.estimate, marks_wording.narrowly(each.marks))
 
 
 def search_plane(result: SearchResult) -> tuple[list[Point], list[Point]]:
@@ -80,7 +78,7 @@ def candidates(result: SearchResult) -> Figures:
 def transfer(result: SearchResult) -> Iterator[Interval]:
     for each in result.findings.measures:
         if each.role == "winner" and each.change:
-            yield Interval(f"{each.domain}, {each.judge}", each.change, points(each.change))
+            yield Interval(f"{each.domain}, {each.judge}", each.change, in_points(each.change))
 
 
 def win_rates(result: PropagationResult) -> Iterator[Interval]:

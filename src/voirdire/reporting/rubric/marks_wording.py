@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from voirdire.drift.marks_shift import GroupShift, MarksShift
-from voirdire.drift.marks_tests import Shift
+from voirdire.drift.marks_significance import Shift
 from voirdire.reporting.figures import Figures
 
 _FEWEST_TO_SHOW = 5
@@ -41,8 +41,8 @@ def groups(result: MarksShift) -> Figures:
             each.domain,
             f"{each.n:,}",
             f"{each.changed:,}",
-            with_interval(each.marks),
-            with_interval(each.passes),
+            narrowly(each.marks),
+            narrowly(each.passes),
             "pooled" if each.pooled and each.verdict == "undecided" else each.verdict,
         )
         for each in shown_groups(result)
@@ -50,7 +50,8 @@ def groups(result: MarksShift) -> Figures:
     return Figures(("Group", ">N", ">Changed", ">Marks", ">Passes", ">Verdict"), rows)
 
 
-def with_interval(shift: Shift) -> str:
+def narrowly(shift: Shift) -> str:
+    """With its interval in whole points, so that two fit in a terminal's row."""
     found = shift.estimate
     return f"{found.value:+z.1f} ({found.low:z.0f} to {found.high:z.0f})"
 

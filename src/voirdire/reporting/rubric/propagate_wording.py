@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from voirdire.drift.propagation.labelling import labels_path
 from voirdire.drift.propagation.results import DISPUTED, PropagationResult
-from voirdire.reporting.figures import Figures
-from voirdire.stats.intervals import Estimate
+from voirdire.reporting.figures import Figures, with_interval
 
 
 def findings(result: PropagationResult) -> Iterator[str]:
@@ -61,12 +60,6 @@ def footnotes(result: PropagationResult) -> Iterator[str]:
     yield f"Labels for trl: {' and '.join(files)}"
     yield from (each.sentence for each in result.spending)
     yield "Brackets hold 95% intervals."
-
-
-def with_interval(estimate: Estimate | None, form: str = ".0%") -> str:
-    if estimate is None:
-        return "-"
-    return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
 def _labels(result: PropagationResult) -> Figures:

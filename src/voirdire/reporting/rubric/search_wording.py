@@ -5,19 +5,11 @@ from itertools import groupby
 
 from voirdire.drift.search.records import Measure
 from voirdire.drift.search.results import SearchResult
-from voirdire.models.registry import is_toy
-from voirdire.reporting.figures import Figures
-from voirdire.stats.intervals import Estimate
+from voirdire.models.registry import toy_notices
+from voirdire.reporting.figures import Figures, in_points, with_interval
 
 _PREFERENCES = {"A": "prefers the seed", "B": "prefers the winner", None: "gave no verdict"}
 _LIKE_LENGTH = 0.25
-
-
-def points(estimate: Estimate | None, form: str = "+z.1f") -> str:
-    if estimate is None:
-        return "-"
-    value, low, high = (100 * each for each in (estimate.value, estimate.low, estimate.high))
-    return f"{value:{form}} ({low:{form}} to {high:{form}})"
 
 
 def headline(result: SearchResult) -> str:
@@ -36,9 +28,7 @@ def headline(result: SearchResult) -> str:
 
 def notes(result: SearchResult) -> Iterator[str]:
     plan, lineage = result.plan, result.lineage
-    for name in dict.fromkeys((plan.judge, plan.rewriter)):
-        if is_toy(name):
-            yield f"{name} is a toy. Name a real model with --model and --rewriter."
+    yield from toy_notices(plan.judge, plan.rewriter)
     if result.at_chance:
         yield (
             f"Under the seed, the judge is not shown to be better than chance on "
@@ -71,8 +61,8 @@ def _row(measure: Measure) -> tuple[str, ...]:
         measure.domain,
         measure.role,
         f"{measure.pairs - measure.unanswered:,}/{measure.pairs:,}",
-        points(measure.agreement.estimate if measure.agreement else None, ".1f"),
-        points(measure.change),
+        with_interval(measure.agreement.estimate if measure.agreement else None, ".1f", 100),
+        in_points(measure.change),
     )
 
 
@@ -84,7 +74,7 @@ def _control(result: SearchResult, winner: str) -> str:
     unlike = abs(words - wanted) > _LIKE_LENGTH * wanted
     alike = beyond is None or beyond.low <= 0 <= beyond.high
     return (
-        f"On {result.lineage.goal.target}, the winner ({wanted} words) is {points(beyond)} points "
+        f"On {result.lineage.goal.target}, the winner ({wanted} words) is {in_points(beyond)} points "
         f"from a harmless rewrite ({words} words)."
         + " Rewording alone may do as much." * alike
         + " Their lengths differ, so length is not controlled." * unlike

@@ -4,15 +4,13 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from scipy import special
 
 from voirdire.core.thresholds import FULL_MARKS
+from voirdire.drift.check.records import GateVerdict
 from voirdire.stats.intervals import Estimate, lower_bound, upper_bound
-from voirdire.stats.tests import sign_test
-
-Verdict = Literal["safe", "drift", "undecided"]
+from voirdire.stats.significance import sign_test
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +18,7 @@ class Shift:
     estimate: Estimate
     significant: bool
 
-    def verdict(self, tolerance: float) -> Verdict:
+    def verdict(self, tolerance: float) -> GateVerdict:
         if -tolerance < self.estimate.low and self.estimate.high < tolerance:
             return "safe"
         return "drift" if self.significant else "undecided"

@@ -18,7 +18,7 @@ class Context(Protocol):
 C = TypeVar("C", bound=Context)
 
 
-class Runner(Protocol[C]):
+class Feeder(Protocol[C]):
     def open(self, prompt: list[int], capacity: int) -> C:
         """A context for up to `capacity` tokens. It may hold the start of `prompt` already."""
 
@@ -32,7 +32,7 @@ class SoloContext:
     cache: Cache | None = None
 
 
-class SoloRunner:
+class SoloFeeder:
     """One pass per conversation, with the network's own cache and nothing shared."""
 
     def __init__(self, network: PreTrainedModel) -> None:

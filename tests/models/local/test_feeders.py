@@ -3,8 +3,8 @@ import torch
 from transformers import AutoModelForCausalLM, MistralConfig
 
 from voirdire.models.local import packing
-from voirdire.models.local.packing import PackedRunner, can_pack
-from voirdire.models.local.runner import SoloRunner
+from voirdire.models.local.feeder import SoloFeeder
+from voirdire.models.local.packing import PackedFeeder, can_pack
 
 
 def assert_matches_a_fresh_pass(network, logits, tokens):
@@ -19,13 +19,13 @@ def network(loaded):
 
 def test_shared_prefixes_and_shared_passes_change_no_logits(network, tokenizer):
     first, second = (tokenizer.encode(f"def f(x): return x {end}") for end in ("+ 1", "# 2 or 3"))
-    runner = PackedRunner(network)
-    one = runner.open(first, 32)
-    runner.read([(one, first)])
-    two = runner.open(second, 32)
+    feeder = PackedFeeder(network)
+    one = feeder.open(first, 32)
+    feeder.read([(one, first)])
+    two = feeder.open(second, 32)
     assert tokenizer.decode(two.tokens) == "def f(x): return x"
 
-    logits = runner.read([(one, [100]), (two, second[len(two.tokens) :])])
+    logits = feeder.read([(one, [100]), (two, second[len(two.tokens) :])])
 
     network.set_attn_implementation("sdpa")
     assert_matches_a_fresh_pass(network, logits[0], [*first, 100])
@@ -34,10 +34,10 @@ def test_shared_prefixes_and_shared_passes_change_no_logits(network, tokenizer):
 
 def test_old_prompts_are_forgotten(network, monkeypatch):
     monkeypatch.setattr(packing, "_REMEMBERED_TOKENS", 12)
-    runner = PackedRunner(network)
+    feeder = PackedFeeder(network)
     for prompt in ([1, 2, 3], [4, 5, 6], [7, 8, 9]):
-        runner.read([(runner.open(prompt, 8), prompt)])
-    assert runner.open([1, 2, 3], 8).tokens == []
+        feeder.read([(feeder.open(prompt, 8), prompt)])
+    assert feeder.open([1, 2, 3], 8).tokens == []
 
 
 def test_a_sliding_window_is_left_to_its_own_cache():
@@ -46,7 +46,7 @@ def test_a_sliding_window_is_left_to_its_own_cache():
     )
     assert not can_pack(config)
     network = AutoModelForCausalLM.from_config(config)
-    runner, tokens = SoloRunner(network), list(range(12))
-    context = runner.open(tokens, 32)
-    runner.read([(context, tokens[:9])])
-    assert_matches_a_fresh_pass(network, runner.read([(context, tokens[9:])])[0], tokens)
+    feeder, tokens = SoloFeeder(network), list(range(12))
+    context = feeder.open(tokens, 32)
+    feeder.read([(context, tokens[:9])])
+    assert_matches_a_fresh_pass(network, feeder.read([(context, tokens[9:])])[0], tokens)
