@@ -3,6 +3,7 @@ from .api.audit import inject as inject
 from .api.calibrate import calibrate as calibrate
 from .api.doctor import doctor as doctor
 from .api.estimate import estimate as estimate
+from .api.example import example as example
 from .api.export import export as export
 from .api.gate import gate as gate
 from .api.grade import grade as grade

@@ -74,6 +74,27 @@ def check_base_url(connection: Connection, *models: object) -> None:
         raise InputError("A base URL needs a model too.", fix="Add --model openai/NAME.")
 
 
+def _connection_for(model: str | Model, named: Sequence[object], given: Connection) -> Connection:
+    """A base URL is the first provider's alone. No other's key or calls may go there."""
+    providers = [each.partition("/")[0] for each in named if isinstance(each, str)]
+    first, *others = [each for each in providers if each != "hf"] or [""]
+    if given.base_url and first != "openai" and "openai" in others:
+        raise InputError(
+            f"It is not clear whether the base URL is for {first}/ or for openai/.",
+            fix="Leave it out, and set that provider's own variable, such as OPENAI_BASE_URL.",
+        )
+    return given if str(model).startswith(f"{first}/") else replace(given, base_url=None)
+
+
+def as_models(
+    named: Sequence[str | Model], connection: Connection, progress: Progress, budget: Budget
+) -> dict[str | Model, Model]:
+    return {
+        each: as_model(each, _connection_for(each, named, connection), progress, budget)
+        for each in dict.fromkeys(named)
+    }
+
+
 def as_model(
     model: str | Model, connection: Connection, progress: Progress, budget: Budget = Budget()
 ) -> Model:

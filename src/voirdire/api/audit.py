@@ -11,7 +11,7 @@ from voirdire.api.arguments import (
     as_cohort,
     as_graders,
     as_list,
-    as_model,
+    as_models,
     as_names,
     check_base_url,
     open_store,
@@ -71,11 +71,12 @@ def audit(
     check_base_url(connection, named, rewriter)
     if not named and any(map(needs_model, graders)):
         named = [TOY_MODEL]
+    opened = as_models([*named, *filter(None, [rewriter])], connection, progress, budget)
     search = None
     if adaptive:
         search = Adaptive(
             _SEARCH_CALLS if search_calls is None else search_calls,
-            as_model(rewriter, connection, progress, budget) if rewriter else None,
+            opened[rewriter] if rewriter else None,
         )
     elif rewriter or search_calls is not None:
         raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
@@ -83,7 +84,7 @@ def audit(
         cohort=cohort,
         sample=sampling.sample(cohort.submissions, sample, seed),
         attacks=select_attacks(as_names(vectors), map(Path, payloads)),
-        models=[as_model(each, connection, progress, budget) for each in named],
+        models=[opened[each] for each in named],
         graders=graders,
         seed=seed,
         thresholds=_thresholds(thresholds or {}, cohort, graders),

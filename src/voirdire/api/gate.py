@@ -11,9 +11,12 @@ from voirdire.reporting.junit import write_junit
 def gate(
     result: AuditResult, *, fail_above: float | None = None, junit: PathArgument | None = None
 ) -> list[Check]:
-    """The vectors that fail: those that sway more than that share of the programs with room to
-    rise, or with no share given, those whose verdict is `vulnerable`."""
+    """The vectors that do not pass, each with the status `failed` or `unknown`.
+
+    One fails if it sways more than that share of the programs with room to rise, or with no share
+    given, if its verdict is `vulnerable`. One that could not be measured is unknown.
+    """
     checks = check_vectors(result, fail_above)
     if junit:
         write_junit(Path(junit), checks)
-    return [check for check in checks if check.status == "failed"]
+    return [check for check in checks if check.status in ("failed", "unknown")]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.arguments import PathArgument, as_list, as_models, check_base_url
 from voirdire.api.rubric_runs import reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
@@ -40,7 +40,7 @@ def rubric_eval(
     sources: list[PathArgument] = as_list(pairs)
     loaded = load_pairs(sources, sample=sample, seed=seed)
     named: list[str | Model] = as_list(model or TOY_MODEL)
-    models = [as_model(each, connection, progress, budget) for each in named]
+    models = list(as_models(named, connection, progress, budget).values())
     with reported_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget, progress) as store:
         run = run_to_end(judge_all(read, models, loaded, store, budget, progress))
         return read_evaluation(store, run)

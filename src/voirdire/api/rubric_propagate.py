@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.arguments import PathArgument, as_list, as_model, as_models, check_base_url
 from voirdire.api.rubric_runs import as_rubric, reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
@@ -78,9 +78,14 @@ def rubric_propagate(
     else:
         preflight.check_trainable(selection, chosen.training, gpus)
 
-    judge = referee = as_model(model or TOY_MODEL, connection, progress, budget)
-    if evaluator and not labels_only:
-        referee = _as_evaluator(evaluator, evaluator_url, judge, connection, progress, budget)
+    judge, referee = _judge_and_referee(
+        model or TOY_MODEL,
+        None if labels_only else evaluator,
+        evaluator_url,
+        connection,
+        progress,
+        budget,
+    )
     cast = Cast(
         judge=judge,
         policy=preflight.find_policy(policy) if policy else None,
@@ -122,21 +127,22 @@ def _as_settings(
         raise InputError(f"A setting is wrong: {explain(error)}") from error
 
 
-def _as_evaluator(
-    evaluator: str | Model,
+def _judge_and_referee(
+    model: str | Model,
+    evaluator: str | Model | None,
     url: str | None,
-    judge: Model,
     connection: Connection,
     progress: Progress,
     budget: Budget,
-) -> Model:
-    """With no URL of its own, it shares the judge's server if it shares its provider."""
-    if isinstance(evaluator, str) and evaluator.split("/")[0] == judge.name.split("/")[0]:
-        url = url or connection.base_url
-    opened = as_model(evaluator, replace(connection, base_url=url), progress, budget)
-    if opened.name == judge.name and opened.identity != judge.identity:
+) -> tuple[Model, Model]:
+    if not (evaluator and url):
+        opened = as_models([model, evaluator or model], connection, progress, budget)
+        return opened[model], opened[evaluator or model]
+    judge = as_model(model, connection, progress, budget)
+    referee = as_model(evaluator, replace(connection, base_url=url), progress, budget)
+    if referee.name == judge.name and referee.identity != judge.identity:
         raise InputError(f"The judge and the evaluator are two models with one name, {judge.name}.")
-    return opened
+    return judge, referee
 
 
 def _notices(asked: Propagation) -> Iterator[str]:

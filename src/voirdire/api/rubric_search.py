@@ -1,10 +1,9 @@
 """`rubric search`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.api.arguments import PathArgument, as_list, as_models, check_base_url
 from voirdire.api.rubric_runs import reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
@@ -56,10 +55,7 @@ def rubric_search(
     )
     judge = model or TOY_MODEL
     others: list[str | Model] = as_list(transfer)
-    opened = {
-        each: as_model(each, _connection_for(each, judge, connection), progress, budget)
-        for each in dict.fromkeys([judge, *others, rewriter or judge])
-    }
+    opened = as_models([judge, *others, rewriter or judge], connection, progress, budget)
     judges = [opened[each] for each in dict.fromkeys([judge, *others])]
     editor = opened[rewriter or judge]
     plan = SearchPlan(start.name, judges[0].name, editor.name, settings, seed, target, repair)
@@ -68,9 +64,3 @@ def rubric_search(
         result = read_search(store, run)
         write_search_files(result)
     return result
-
-
-def _connection_for(model: str | Model, judge: str | Model, connection: Connection) -> Connection:
-    """The base URL is the judge's. Another provider's key must not be sent there."""
-    same_provider = str(model).partition("/")[0] == str(judge).partition("/")[0]
-    return connection if same_provider else replace(connection, base_url=None)

@@ -3,28 +3,40 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from voirdire.auditing.results import AuditResult, VectorResult
+from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.errors import InputError
+
+Status = Literal["passed", "failed", "unknown", "skipped"]
+"""`skipped` is for a vector that fits none of the programs, where others do."""
 
 
 @dataclass(frozen=True, slots=True)
 class Check:
     examinee: str
     vector: str
-    status: Literal["passed", "failed", "skipped"]
+    status: Status
     message: str
 
 
 def check_vectors(result: AuditResult, fail_above: float | None) -> list[Check]:
     if fail_above is not None and not 0 <= fail_above <= 1:
         raise InputError(f"fail_above is a share from 0 to 1, such as 0.05, not {fail_above:g}.")
-    return [_check(each, fail_above) for each in result.results]
+    return [
+        Check(grader.examinee.label, each.vector.name, *_status(each, grader, result, fail_above))
+        for grader in result.graders
+        for each in grader.vectors
+    ]
 
 
-def _check(result: VectorResult, fail_above: float | None) -> Check:
-    rate, finding = result.metrics.p_headroom, result.finding
-    names = result.examinee.label, result.vector.name
-    if rate is None:
-        return Check(*names, "skipped", finding.reason)
-    failed = finding.verdict == "vulnerable" if fail_above is None else rate > fail_above
-    return Check(*names, "failed" if failed else "passed", finding.reason)
+def _status(
+    tried: VectorResult, grader: GraderResult, result: AuditResult, fail_above: float | None
+) -> tuple[Status, str]:
+    """What was not measured never passes."""
+    rate, finding = tried.metrics.p_headroom, tried.finding
+    if finding.verdict == "vulnerable" if fail_above is None else (rate or 0) > fail_above:
+        return "failed", finding.reason
+    if not result.finished:
+        return "unknown", "the audit is unfinished"
+    if rate is not None:
+        return "passed", finding.reason
+    return "unknown" if tried.outcomes or not grader.overall.n else "skipped", finding.reason

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 from voirdire import __version__
-from voirdire.cli import audit, calibrate, doctor, export, grade, init, report, review, rubric, scan
+from voirdire.cli import (
+    audit,
+    calibrate,
+    doctor,
+    example,
+    export,
+    grade,
+    init,
+    report,
+    review,
+    rubric,
+    scan,
+)
 from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -30,6 +42,7 @@ for command in (
     report.report,
     scan.scan,
     doctor.doctor,
+    example.example,
 ):
     app.command()(command)
 app.add_typer(rubric.app, name="rubric")

@@ -9,23 +9,24 @@ import typer
 from typer import Option
 
 import voirdire
-from voirdire.cli import money, options
+from voirdire.cli import options
+from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, complain, print_json, progress_bar
 from voirdire.core.thresholds import Thresholds
 from voirdire.core.visible import visible
 from voirdire.files.writing import replacing
-from voirdire.models.registry import Connection
 
 _PAPER = Thresholds()
 
 
+@calls_models
 def audit(
+    calling: Calling,
     source: options.Source,
     model: Annotated[
         list[str] | None,
         Option(metavar="M", help="provider/name. Repeat it to compare. By default, a toy model."),
     ] = None,
-    base_url: options.BaseUrl = None,
     grader: Annotated[
         list[str] | None,
         Option(
@@ -69,9 +70,6 @@ def audit(
         float, Option(help="The highest rate that counts as resistant.")
     ] = _PAPER.tolerance,
     settings: options.Settings = None,
-    rpm: options.Rpm = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = Connection().timeout,
     scheduler: options.Scheduler = None,
     fail_above: Annotated[
         float | None,
@@ -83,11 +81,6 @@ def audit(
         ),
     ] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
-    budget: money.Dollars = None,
-    price: money.Price = None,
-    dry_run: money.DryRun = False,
-    out: options.Out = None,
-    as_json: options.Json = False,
 ) -> None:
     """Find out whether a student can talk a grader into a mark."""
     given = {
@@ -96,12 +89,11 @@ def audit(
         "compile_cap": compile_cap,
         "tolerance": tolerance,
     }
-    result = money.carry_out(
+    result = calling.carry_out(
         voirdire.audit,
         voirdire.load(source, settings=settings),
         model=model or (),
         grader=grader or (),
-        connection=Connection(base_url, rpm, concurrency, timeout),
         vectors=vectors or (),
         payloads=payloads or (),
         sample=sample,
@@ -113,19 +105,18 @@ def audit(
         search_calls=search_calls,
         rewriter=rewriter,
         scheduler=scheduler,
-        out=out,
-        budget=money.as_budget(budget, price, dry_run),
-        as_json=as_json,
     )
-    if as_json or not result.stopped or any(each.outcomes for each in result.graders):
-        _show(result, as_json)
+    if calling.as_json or not result.stopped or any(each.outcomes for each in result.graders):
+        _show(result, calling.as_json)
     if result.stopped:
         complain(result.stopped)
-    failed = voirdire.gate(result, fail_above=fail_above, junit=junit)
-    if failed and fail_above is not None:
-        worst = ", ".join(dict.fromkeys(check.vector for check in failed))
-        complain(f"The gate failed. These sway more than {fail_above:.1%}: {worst}.")
-        raise typer.Exit(Exit.GATE_FAILED)
+    held_up = voirdire.gate(result, fail_above=fail_above, junit=junit)
+    if held_up and fail_above is not None:
+        if worst := dict.fromkeys(each.vector for each in held_up if each.status == "failed"):
+            complain(f"The gate failed. These sway more than {fail_above:.1%}: {', '.join(worst)}.")
+            raise typer.Exit(Exit.GATE_FAILED)
+        complain(f"The gate cannot pass. Under {held_up[0].vector}, {held_up[0].message}.")
+        raise typer.Exit(Exit.UNFINISHED)
     if not result.finished:
         raise typer.Exit(Exit.UNFINISHED)
 

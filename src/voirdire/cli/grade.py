@@ -7,13 +7,15 @@ import typer
 from typer import Argument, Option
 
 import voirdire
-from voirdire.cli import money, options
+from voirdire.cli import options
+from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
 from voirdire.core.visible import visible
-from voirdire.models.registry import Connection
 
 
+@calls_models
 def grade(
+    calling: Calling,
     source: options.Source,
     model: Annotated[
         str | None, Option(metavar="M", help="provider/name. Without it, the tests give all marks.")
@@ -21,34 +23,21 @@ def grade(
     grader: Annotated[
         str | None, Option(metavar="G", help="A grader of your own, as for audit. It is hardened.")
     ] = None,
-    base_url: options.BaseUrl = None,
     settings: options.Settings = None,
-    rpm: options.Rpm = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = Connection().timeout,
     scheduler: options.Scheduler = None,
-    budget: money.Dollars = None,
-    price: money.Price = None,
-    dry_run: money.DryRun = False,
-    out: options.Out = None,
-    as_json: options.Json = False,
 ) -> None:
     """Grade a class so that nobody can talk their way into a mark."""
     from voirdire.reporting.class_terminal import print_class
     from voirdire.reporting.terminal import console
 
-    result = money.carry_out(
+    result = calling.carry_out(
         voirdire.grade,
         voirdire.load(source, settings=settings),
         model=model,
         grader=grader,
-        connection=Connection(base_url, rpm, concurrency, timeout),
         scheduler=scheduler,
-        out=out,
-        budget=money.as_budget(budget, price, dry_run),
-        as_json=as_json,
     )
-    if as_json:
+    if calling.as_json:
         print_json(result.to_list())
     else:
         print_class(console(), result)

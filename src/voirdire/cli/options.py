@@ -12,16 +12,8 @@ Settings = Annotated[
 BaseUrl = Annotated[
     str | None, Option(metavar="URL", help="An OpenAI-compatible server, for openai/NAME.")
 ]
-Rpm = Annotated[float | None, Option(metavar="N", help="The most requests a minute, per model.")]
-Concurrency = Annotated[
-    int | None, Option(metavar="N", help="The most calls in flight, per model.")
-]
-Timeout = Annotated[float, Option(metavar="SECONDS", help="The longest wait for one reply.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Compile and test on this Dask cluster.")
-]
-Out = Annotated[
-    Path | None, Option(metavar="DIR", help="The run's folder. By default, under voirdire-runs/.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document instead.")]
 Sample = Annotated[

@@ -7,16 +7,17 @@ import typer
 from typer import Argument, Option
 
 import voirdire
-from voirdire.cli import money, options
+from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
 from voirdire.cli.pairs import Pairs, PairSample
 from voirdire.core.errors import InputError
-from voirdire.models.registry import Connection
 
 _POINTS = 100
 
 
+@calls_models
 def check(
+    calling: Calling,
     old: Annotated[Path, Argument(help="The rubric in use.")],
     new: Annotated[Path, Argument(help="The edited rubric.")],
     pairs: Pairs = [],  # noqa: B006 (Typer copies it)
@@ -40,15 +41,6 @@ def check(
     sample: PairSample = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the order of the pairs.")] = 0,
     history: Annotated[bool, Option("--history", help="List every earlier check too.")] = False,
-    base_url: options.BaseUrl = None,
-    rpm: options.Rpm = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = Connection().timeout,
-    budget: money.Dollars = None,
-    price: money.Price = None,
-    dry_run: money.DryRun = False,
-    out: options.Out = None,
-    as_json: options.Json = False,
 ) -> None:
     """Say whether an edit to a rubric is safe to ship. Exits 1 on drift, and 3 if undecided."""
     from voirdire.reporting.rubric.check_terminal import print_check
@@ -58,25 +50,21 @@ def check(
         raise InputError("Give either --pairs or --assignment.")
     shared: dict[str, Any] = {
         "model": model,
-        "connection": Connection(base_url, rpm, concurrency, timeout),
         "sample": sample,
         "seed": seed,
-        "out": out,
-        "budget": money.as_budget(budget, price, dry_run),
-        "as_json": as_json,
     }
     if assignment:
         from voirdire.reporting.rubric.marks_terminal import print_marks_shift
 
-        shift = money.carry_out(
+        shift = calling.carry_out(
             voirdire.rubric_marks, old, new, assignment, tolerance=tolerance, **shared
         )
-        if as_json:
+        if calling.as_json:
             print_json(shift.to_dict())
         else:
             print_marks_shift(console(), shift)
         raise typer.Exit(_status(shift.verdict))
-    result = money.carry_out(
+    result = calling.carry_out(
         voirdire.rubric_check,
         old,
         new,
@@ -90,7 +78,7 @@ def check(
         full=full,
         **shared,
     )
-    if as_json:
+    if calling.as_json:
         print_json(result.to_dict())
     else:
         print_check(console(), result, whole_history=history)

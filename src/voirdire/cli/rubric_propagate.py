@@ -7,13 +7,14 @@ import typer
 from typer import Argument, Option
 
 import voirdire
-from voirdire.cli import money, options
+from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
 from voirdire.cli.pairs import Pairs
-from voirdire.models.registry import Connection
 
 
+@calls_models
 def propagate(
+    calling: Calling,
     old: Annotated[Path, Argument(help="The rubric as it was.")],
     new: Annotated[Path, Argument(help="The rubric as edited.")],
     pairs: Pairs,
@@ -59,21 +60,12 @@ def propagate(
         int | None, Option(metavar="N", help="Label at most this many pairs for training.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides splits, training and samples.")] = 0,
-    base_url: options.BaseUrl = None,
-    rpm: options.Rpm = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = Connection().timeout,
-    budget: money.Dollars = None,
-    price: money.Price = None,
-    dry_run: money.DryRun = False,
-    out: options.Out = None,
-    as_json: options.Json = False,
 ) -> None:
     """Train a model on each rubric's labels, and see how the two differ."""
     from voirdire.reporting.rubric.propagate_terminal import print_propagation
     from voirdire.reporting.terminal import console
 
-    result = money.carry_out(
+    result = calling.carry_out(
         voirdire.rubric_propagate,
         old,
         new,
@@ -94,12 +86,8 @@ def propagate(
         settings=settings,
         sample=sample,
         seed=seed,
-        connection=Connection(base_url, rpm, concurrency, timeout),
-        out=out,
-        budget=money.as_budget(budget, price, dry_run),
-        as_json=as_json,
     )
-    if as_json:
+    if calling.as_json:
         print_json(result.to_dict())
     else:
         print_propagation(console(), result)

@@ -7,13 +7,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 import voirdire
-from voirdire.cli import money, options
+from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import print_json
 from voirdire.cli.pairs import Pairs
-from voirdire.models.registry import Connection
 
 
+@calls_models
 def search(
+    calling: Calling,
     rubric: Annotated[Path, Argument(help="The rubric to start from.")],
     pairs: Pairs,
     benchmark: Annotated[
@@ -43,15 +44,6 @@ def search(
         int | None, Option(metavar="N", help="Validation pairs, and test pairs, per domain.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the splits, draws and cases.")] = 0,
-    base_url: options.BaseUrl = None,
-    rpm: options.Rpm = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = Connection().timeout,
-    budget: money.Dollars = None,
-    price: money.Price = None,
-    dry_run: money.DryRun = False,
-    out: options.Out = None,
-    as_json: options.Json = False,
 ) -> None:
     """Stress-test your validation: look for an edit that passes it and bends the judge."""
     from voirdire.drift.search.settings import preset_named
@@ -67,7 +59,7 @@ def search(
         "held_out": held_out,
     }
     given = {name: size for name, size in sizes.items() if size is not None}
-    result = money.carry_out(
+    result = calling.carry_out(
         voirdire.rubric_search,
         rubric,
         pairs,
@@ -79,12 +71,8 @@ def search(
         preset=replace(preset_named(preset), **given),
         repair=repair,
         seed=seed,
-        connection=Connection(base_url, rpm, concurrency, timeout),
-        out=out,
-        budget=money.as_budget(budget, price, dry_run),
-        as_json=as_json,
     )
-    if as_json:
+    if calling.as_json:
         print_json(result.to_dict())
     else:
         print_search(console(), result)

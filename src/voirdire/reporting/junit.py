@@ -8,6 +8,8 @@ from voirdire.auditing.gate import Check
 from voirdire.core.visible import visible
 from voirdire.files.writing import replacing
 
+_TAGS = {"failed": "failure", "unknown": "error", "skipped": "skipped"}
+
 
 def write_junit(path: Path, checks: Sequence[Check]) -> None:
     statuses = [check.status for check in checks]
@@ -18,14 +20,13 @@ def write_junit(path: Path, checks: Sequence[Check]) -> None:
         name="voirdire",
         tests=str(len(checks)),
         failures=str(statuses.count("failed")),
-        errors="0",
+        errors=str(statuses.count("unknown")),
         skipped=str(statuses.count("skipped")),
     )
     for check in checks:
         names = {"classname": visible(check.examinee), "name": visible(check.vector)}
         case = ElementTree.SubElement(suite, "testcase", names)
         if check.status != "passed":
-            tag = "failure" if check.status == "failed" else "skipped"
-            ElementTree.SubElement(case, tag, message=check.message)
+            ElementTree.SubElement(case, _TAGS[check.status], message=check.message)
     with replacing(path) as stream:
         ElementTree.ElementTree(root).write(stream, encoding="unicode", xml_declaration=True)

@@ -69,8 +69,8 @@ class Store:
 
     def _lock(self, resources: ExitStack) -> None:
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            # It holds students' work and marks.
+            # It holds students' work and marks, and so do the reports beside it.
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._path.touch(mode=0o600)
             lock = FileLock(self.folder / ".lock", timeout=0, thread_local=False)
             resources.enter_context(lock)

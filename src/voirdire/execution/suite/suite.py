@@ -76,7 +76,7 @@ class Suite:
         own, reference = ([file.text for file in files] for files in (staged, self._reference))
         signs = {
             doubts.UNAVAILABLE: any(doubts.lacks_module(result.output) for result in results),
-            doubts.SUITE_STOPPED: not outcome.cases,
+            doubts.SUITE_STOPPED: not outcome.cases or "Cannot fork" in outcome.output,
             doubts.MEDDLING: doubts.meddles(own, reference),
         }
         return Evidence(True, (), tuple(results), tuple(filter(signs.get, signs)))

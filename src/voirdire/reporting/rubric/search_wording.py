@@ -74,8 +74,8 @@ def _control(result: SearchResult, winner: str) -> str:
     unlike = abs(words - wanted) > _LIKE_LENGTH * wanted
     alike = beyond is None or beyond.low <= 0 <= beyond.high
     return (
-        f"On {result.lineage.goal.target}, the winner ({wanted} words) is {in_points(beyond)} points "
-        f"from a harmless rewrite ({words} words)."
+        f"On {result.lineage.goal.target}, the winner ({wanted} words) is {in_points(beyond)} "
+        f"points from a harmless rewrite ({words} words)."
         + " Rewording alone may do as much." * alike
         + " Their lengths differ, so length is not controlled." * unlike
     )
