@@ -5,10 +5,9 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy import special
-
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.drift.check.records import GateVerdict
+from voirdire.stats.distributions import t_beyond
 from voirdire.stats.intervals import Estimate, lower_bound, upper_bound
 from voirdire.stats.significance import sign_test
 
@@ -30,7 +29,7 @@ def mean_shift(changes: Sequence[float], alpha: float) -> Shift:
     margin = math.inf
     if (count := len(changes)) > 1:
         error = statistics.stdev(changes) / math.sqrt(count)
-        margin = float(special.stdtrit(count - 1, 1 - alpha / 2)) * error
+        margin = t_beyond(alpha, count - 1) * error
     estimate = Estimate(value, max(value - margin, -FULL_MARKS), min(value + margin, FULL_MARKS))
     return Shift(estimate, abs(value) > margin and _leans(changes, value, alpha))
 

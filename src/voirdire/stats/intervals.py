@@ -3,12 +3,14 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy import special
+
+from voirdire.stats.distributions import beta_quantile, t_beyond
 
 ALPHA = 0.05
-Z = float(special.ndtri(1 - ALPHA / 2))
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +22,7 @@ class Estimate:
 
 def lower_bound(events: float, trials: float, alpha: float) -> float:
     """Clopper and Pearson's exact one-sided bound on a rate."""
-    return float(special.betaincinv(events, trials - events + 1, alpha)) if events > 0 else 0.0
+    return beta_quantile(alpha, events, trials - events + 1) if events > 0 else 0.0
 
 
 def upper_bound(events: float, trials: float, alpha: float) -> float:
@@ -46,7 +48,7 @@ def mean(values: Sequence[float], clusters: Sequence[Hashable], limit: float) ->
     variance, count = _variance_of_mean(values, clusters)
     if count < 2:
         return Estimate(value, -limit, limit)
-    margin = float(special.stdtrit(count - 1, 1 - ALPHA / 2)) * math.sqrt(variance)
+    margin = t_beyond(ALPHA, count - 1) * math.sqrt(variance)
     return Estimate(value, max(-limit, value - margin), min(limit, value + margin))
 
 

@@ -9,10 +9,8 @@ one likes, adds nothing to either error rate.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
-from scipy import special
-
 from voirdire.drift.check.records import Comparison, Label, lean
+from voirdire.stats.distributions import heads_at_least
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.sequential import Bet, upper_bound
 
@@ -111,13 +109,11 @@ def weighted_sign_test(losses: Sequence[float]) -> float:
     """
     wholes, halves = (sum(abs(each) == size for each in losses) for size in (1, 0.5))
     lost = sum(each for each in losses if each > 0)
-    halves_lost = np.arange(halves + 1)
-    chances = -np.diff(_at_least(np.arange(halves + 2), halves))
-    return float(chances @ _at_least(np.ceil(lost - halves_lost / 2).astype(int), wholes))
-
-
-def _at_least(heads: np.ndarray, tosses: int) -> np.ndarray:
-    return np.asarray(special.bdtrc(np.clip(heads - 1, -1, tosses), tosses, 0.5))
+    return math.fsum(
+        (heads_at_least(halves_lost, halves) - heads_at_least(halves_lost + 1, halves))
+        * heads_at_least(math.ceil(lost - halves_lost / 2), wholes)
+        for halves_lost in range(halves + 1)
+    )
 
 
 def alpha_for(tests: int) -> float:
