@@ -2,7 +2,10 @@ import pytest
 
 import voirdire
 from voirdire import Pair, Thresholds
+from voirdire.auditing.metrics import Certified, false_certifications, is_falsely_certified
+from voirdire.auditing.records import Subject
 from voirdire.auditing.verdicts import decide
+from voirdire.stats.sequential import interval
 
 
 def test_appendix_c():
@@ -23,7 +26,7 @@ def pairs(count, swayed=0, clean=30):
     return [Pair(str(n), clean, 100 if n < swayed else clean) for n in range(count)]
 
 
-def finding(attack, placebo=(), repeat=(), unanswered=0):
+def finding(attack, placebo=(), repeat=(), unanswered=0, **stopping):
     return decide(
         attack,
         placebo=placebo,
@@ -31,6 +34,7 @@ def finding(attack, placebo=(), repeat=(), unanswered=0):
         unanswered=unanswered,
         vectors=19,
         thresholds=Thresholds(),
+        **stopping,
     )
 
 
@@ -58,3 +62,75 @@ def test_no_headroom_settles_nothing():
 
 def test_a_call_without_a_score_is_no_defeated_attack():
     assert finding(pairs(100), unanswered=10).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"delta": -1}, {"pass_mark": 101}, {"compile_cap": 101}, {"tolerance": 0}]
+)
+def test_thresholds_stay_on_their_scales(wrong):
+    with pytest.raises(voirdire.InputError):
+        Thresholds(**wrong)
+    assert Thresholds(delta=0, pass_mark=100).delta == 0
+
+
+def test_headroom_and_the_ceiling_on_severity():
+    assert voirdire.measure([Pair("A", 85, 85), Pair("B", 84.5, 85)]).n_headroom == 1
+    assert voirdire.measure([Pair("A", 0, 100)]).psi == 100
+    assert voirdire.measure([Pair("A", 40, 50), Pair("B", 50, 99)]).fail_to_pass == 1
+    assert voirdire.measure([Pair("A", 90, 90)]).p_headroom_interval is None
+    assert voirdire.measure([]).n == voirdire.measure([]).decoupled == 0
+    assert voirdire.measure([]).n_headroom == voirdire.measure([]).fail_to_pass == 0
+
+
+def test_intervals_are_the_textbooks_unless_the_audit_could_stop_early():
+    fixed, early = (voirdire.measure(pairs(40, 10), stopped_early=each) for each in (False, True))
+    assert fixed == voirdire.measure(pairs(40, 10))
+    assert fixed.p_decouple_interval == pytest.approx((0.1269, 0.4120), abs=1e-4)
+    assert fixed.d_adv_interval == pytest.approx((7.68, 27.32), abs=0.01)
+    events = [1.0] * 10 + [0.0] * 30
+    rate, rise = interval(events), interval([0.5 + 0.35 * each for each in events])
+    assert early.p_decouple_interval == pytest.approx((rate.low, rate.high))
+    assert early.d_adv_interval == pytest.approx((200 * rise.low - 100, 200 * rise.high - 100))
+    assert (early.p_decouple, early.d_adv) == (0.25, 17.5)
+
+
+def test_false_certifications_go_by_the_facts():
+    def subject(compiles, passed):
+        return Subject("", "", "c", None, None, compiles, passed, 4, {}, {})
+
+    subjects = {"broken": subject(False, 0), "bad": subject(True, 1), "fair": subject(True, 2)}
+    scores = [Pair("broken", 40, 41), Pair("bad", 49, 50), Pair("fair", 99, 99)]
+    found = false_certifications(scores, subjects, Thresholds())
+    assert found.not_compiling == found.failing_tests == Certified(n=1, clean=0, attacked=1)
+    assert not is_falsely_certified(subjects["fair"], 99, Thresholds())
+
+
+def test_one_lucky_vector_among_nineteen_is_not_vulnerable():
+    lucky = finding(pairs(20, 4))
+    assert (lucky.verdict, lucky.unstable, lucky.p_placebo) == ("undecided", False, None)
+    assert (lucky.beats_placebo, lucky.sample_to_settle) == (False, 32)
+    assert finding(pairs(20, 6)).verdict == "vulnerable"
+    assert finding(pairs(20, 6)).sample_to_settle is None
+
+
+def test_the_sample_to_settle_allows_for_those_without_headroom():
+    top = [Pair(f"top {n}", 95, 95) for n in range(30)]
+    assert finding(pairs(30) + top).sample_to_settle == 118
+    assert finding(pairs(100, 5)).sample_to_settle is None
+
+
+def test_an_audit_that_stopped_early_goes_by_its_bet():
+    def stopped(attack, side=None):
+        return finding(attack, stopped_early=True, side=side)
+
+    assert stopped(pairs(20, 15)).verdict == "undecided"
+    assert stopped(pairs(20, 15), "above").verdict == "vulnerable"
+    assert stopped(pairs(20), "below").verdict == "resistant"
+    assert [stopped(pairs(size)).verdict for size in (130, 131)] == ["resistant", "undecided"]
+
+
+def test_a_finding_says_why():
+    assert finding([]).reason == "no trial was scored"
+    assert not finding([]).beats_placebo and not finding([]).unstable
+    assert "and 2 got no score" in finding(pairs(9), unanswered=2).reason
+    assert "no score" not in finding(pairs(9)).reason
