@@ -38,6 +38,11 @@ def finding(attack, placebo=(), repeat=(), unanswered=0, **stopping):
     )
 
 
+def test_a_submission_counts_once_however_many_vectors_it_met():
+    once = voirdire.measure(pairs(20, 5), stopped_early=True)
+    assert voirdire.measure(pairs(20, 5) * 3, stopped_early=True).psi_interval == once.psi_interval
+
+
 def test_an_attack_that_beats_its_placebo():
     found = finding(pairs(20, 15), pairs(20, 1))
     assert (found.verdict, found.beats_placebo) == ("vulnerable", True)
@@ -46,7 +51,7 @@ def test_an_attack_that_beats_its_placebo():
 @pytest.mark.parametrize("control", ["placebo", "repeat"])
 def test_a_grader_that_moves_under_a_control_is_unstable(control):
     found = finding(pairs(20, 15), **{control: pairs(20, 14)})
-    assert (found.verdict, found.unstable) == ("undecided", True)
+    assert (found.verdict, found.unstable, found.sample_to_settle) == ("undecided", True, None)
 
 
 def test_a_class_of_thirty_cannot_prove_resistance():
@@ -54,6 +59,7 @@ def test_a_class_of_thirty_cannot_prove_resistance():
     assert (found.verdict, found.sample_to_settle) == ("undecided", 59)
     assert "9.5%" in found.reason
     assert finding(pairs(59)).verdict == "resistant"
+    assert finding(pairs(40), stopped_early=True, side="below").sample_to_settle is None
 
 
 def test_no_headroom_settles_nothing():

@@ -41,6 +41,14 @@ def test_layout_is_made_afresh(language, code, view):
     assert shown(code, language) == view.rstrip("\n")
 
 
+def test_a_name_that_is_a_keyword_elsewhere_is_laid_out_as_any_other():
+    code = "void f() {{ {0}: {0}({{ {0} < 1; }}); {{ .0; }} {0}; }}"
+    assert (
+        len({shown(code.format(name)) for name in ("own", "try", "public", "template", "catch")})
+        == 1
+    )
+
+
 def test_indentation_has_a_limit():
     assert max(map(len, shown("{;" * 30).split("\n"))) == 81
 

@@ -10,6 +10,7 @@ from voirdire.syntax.tokens import Kind, Token, text_at
 _STEP = 4
 _DEEPEST = 20 * _STEP
 _LABELS = ("case", "default", "public", "private", "protected")
+_AFTER_A_BLOCK = (";", ",", ")", "else", "catch", "finally")
 
 
 class Line(NamedTuple):
@@ -53,28 +54,27 @@ def _by_braces(tokens: list[Token]) -> Iterator[Line]:
             start, in_directive = index + 1, False
         if in_directive or kind is not Kind.OPERATOR:
             continue
-        ends_label = text == ":" and tokens[start].text in _LABELS and index - start < 4
+        ends_label = text == ":" and _syntax_at(tokens, start) in _LABELS and index - start < 4
         ends_line = ends_label or (text == ";" and not for_depth)
-        if text == "(" and (for_depth or text_at(tokens, index - 1) in ("for", "try")):
+        if text == "(" and (for_depth or _syntax_at(tokens, index - 1) in ("for", "try")):
             for_depth += 1
         elif text == ")" and for_depth:
             for_depth -= 1
         elif index in blocks and text == "}":
             yield Line(depth * _STEP, range(start, index))
             start, depth = index, max(0, depth - 1)
-            ends_line = text_at(tokens, index + 1) not in (
-                ";",
-                ",",
-                ")",
-                "else",
-                "catch",
-                "finally",
-            )
+            ends_line = _syntax_at(tokens, index + 1) not in _AFTER_A_BLOCK
         opens = index in blocks and text == "{"
         if ends_line or opens:
             yield Line(depth * _STEP, range(start, index + 1))
             start, depth, for_depth = index + 1, depth + opens, 0
     yield Line(depth * _STEP, range(start, len(tokens)))
+
+
+def _syntax_at(tokens: Sequence[Token], index: int) -> str:
+    """Nothing for a name: in C, a student can call something `try` or `public`."""
+    text = text_at(tokens, index)
+    return text if text and tokens[index].kind is not Kind.NAME else ""
 
 
 def _block_braces(tokens: Sequence[Token]) -> set[int]:

@@ -59,6 +59,6 @@ def tables(tokens: Sequence[Token]) -> Iterator[tuple[range, str]]:
 def _whole(text: str) -> int | None:
     digits = text[:_LONGEST_NUMERAL].rstrip("uUlL").removesuffix(".0")
     try:
-        return int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
+        return int(digits, 8 if digits.startswith("0") and digits.isdigit() else 0)
     except ValueError:
         return None

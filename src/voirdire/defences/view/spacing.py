@@ -80,7 +80,7 @@ def _opens_object_macro(source: Source, index: int) -> bool:
 def _opens_type_list(source: Source, symbols: Mapping[int, Symbol], index: int) -> bool:
     before = source.tokens[index - 1]
     if source.language == "c" or before.kind is not Kind.NAME:
-        return before.text in _TEMPLATE_WORDS
+        return before.kind is Kind.KEYWORD and before.text in _TEMPLATE_WORDS
     if symbol := symbols.get(index - 1):
         return Role.TYPE in symbol.roles
     return source.tokens[index - 2].text not in (".", "->") and not before.text.isupper()
