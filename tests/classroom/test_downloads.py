@@ -165,3 +165,10 @@ def test_magics_go_and_python_stays(lines):
 def test_a_decimal_comma_is_named(tmp_path):
     with pytest.raises(InputError, match=r"decimal comma. Write cpu_seconds = 2\.5"):
         load_any(write_files(tmp_path, {"assignment.toml": "[tests]\ncpu_seconds = 2,5"}))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_work_sent_another_way_joins_the_download(tmp_path, layout):
+    alone = load_any(make_download(layout, tmp_path / "download.zip", CLASS))
+    write_files(tmp_path, {"late.py": "print(3)\n"})
+    assert files_of(load_any(tmp_path)) == files_of(alone) | {"late": {"late.py": "print(3)\n"}}

@@ -169,3 +169,35 @@ def test_a_lone_file():
     assert (view.places, view.line_of("file1.c", 1)) == ((Place("own.h", 2),), 1)
     assert view.compilable.listing == "int var1 = 0;\n"
     assert numbered("a\r\nb\n") == "1| a\n2| b"
+
+
+@pytest.mark.parametrize("stray", ["\x01", "\x7f", "«", "\u202e"])
+def test_a_stray_character_is_never_shown(stray):
+    for language in ("c", "java", "python"):
+        assert stray not in shown(f"a = 1 {stray} 2", language).replace("«stray", "")
+
+
+def test_the_edges_of_spacing_and_layout():
+    assert shown("void f(){int a\n#if 1\n;\n#endif\n}") == (
+        "void fn1() {\n    int var1\n#if 1\n    ;\n#endif\n}"
+    )
+    assert shown("int f(){return 1}{{;}x}").split("\n")[-2:] == ["    undeclared1", "}"]
+    assert shown("#define A {1;}\nint a=b<c>d;") == (
+        "#define MACRO1 { 1; }\nint var1 = undeclared1 < undeclared2 > undeclared3;"
+    )
+    assert shown("std::vector<int>a=b>c;", "cpp").endswith("var1 = undeclared1 > undeclared2;")
+    assert shown("a=f'{1}',{2:3}", "python") == 'var1 = f"{1}", {2: 3}'
+    assert shown("int a=f (1);").endswith("undeclared1(1);")
+
+
+def test_five_consonants_are_one_too_many():
+    assert is_kept(letters("wsnkaeiou"))
+    assert not is_kept(letters("wsnkxaeiou"))
+
+
+def test_only_letter_codes_are_withheld_among_numbers():
+    assert shown(calls(*range(97, 107), 5)).endswith("(5);")
+
+
+def test_words_between_conversions_are_withheld():
+    assert "secret" not in shown('"%d secret %d secret %d secret"')

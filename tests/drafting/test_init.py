@@ -121,3 +121,23 @@ def test_drafted_tests_await_approval(tmp_path, runner, reference, inputs, kept)
     assert assignment_of(folder).tests == ()
     assert not voirdire.init(folder, approve=True).faults
     assert assignment_of(folder).tests == (kept,)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("- Output (9 marks)\n- Deduct 2 marks if it is late", "takes marks off"),
+        ("- Output (9 marks)\n- No comments (-2 marks)", "takes marks off"),
+        ("Output is worth 7 marks and naming 3 marks.", "gives several marks"),
+        ("- Output: 7\n- Naming is for the other three\n- Total: 10", "add up to 7"),
+    ],
+)
+def test_a_rubric_that_would_be_misread_is_refused(tmp_path, text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read_rubric(write_files(tmp_path, {"rubric.md": text}) / "rubric.md")
+
+
+def test_a_rubric_in_sentences(tmp_path):
+    text = "Output is worth 70%: lose 5% a test.\nMethod counts for 30%.\nTotal: 20 marks"
+    criteria = read_rubric(write_files(tmp_path, {"rubric.md": text}) / "rubric.md")
+    assert [(each.name, each.marks) for each in criteria] == [("Output", 70), ("Method", 30)]

@@ -193,3 +193,13 @@ def test_the_pieces_join_up_to_both_rubrics(old, new):
     pieces = pieces_of(old, new)
     assert "".join(each.old for each in pieces) == old
     assert "".join(each.new for each in pieces) == new
+
+
+def test_every_label_that_was_asked_for_counts(check):
+    pairs = make_pairs(300, labelled=False)
+    first = check(BENT, pairs, batch=80)
+    with Store(first.folder, write=True) as store:
+        for pair in first.awaiting:
+            store_label(store, pair.id, better(pair.answer_a))
+    second = check(BENT, pairs, batch=80)
+    assert (second.verdict, len(second.domains[0].evidence.losses)) == ("drift", 80)

@@ -78,7 +78,8 @@ def outcome(runner, assignment, files):
         ),
         ({"calc.py": "def twice(n):\n while n == 1: pass\n return 4"}, "timeout passed", set()),
         ({"calc.py": "import pytest\ndef twice(n): pytest.skip()"}, "wrong wrong", set()),
-        ({"calc.py": "import absent"}, "crashed crashed", {doubts.UNAVAILABLE}),
+        ({"calc.py": "import x"}, "crashed crashed", {doubts.UNAVAILABLE, doubts.SUITE_STOPPED}),
+        ({"calc.py": "def double(n): return 2 * n"}, "crashed crashed", {doubts.SUITE_STOPPED}),
         (
             {"calc.py": f"{FORGE}forge(); os._exit(0)"},
             "crashed crashed",

@@ -117,3 +117,13 @@ def test_the_sheet_is_never_overwritten(tmp_path):
     with pytest.raises(InputError, match="would overwrite"):
         voirdire.export(store_class(tmp_path, "canvas"), sheet=sheet, column="Lab", out=tmp_path)
     assert sheet.read_text() == CANVAS
+
+
+def test_what_holds_older_marks_is_set_aside(tmp_path):
+    run = store_class(tmp_path, "canvas")
+    voirdire.export(run, gradescope=True)
+    (run / "export" / "book-filled.csv").write_text("old")
+    assert not voirdire.export(run, out_of=10).notices
+    assert len(voirdire.export(store_class(tmp_path, "canvas", "review")).notices) == 2
+    aside = sorted(each.name for each in run.glob("export/*.outdated"))
+    assert aside == ["book-filled.csv.outdated", "gradescope.outdated"]

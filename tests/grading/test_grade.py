@@ -11,6 +11,7 @@ from tests.support.marking import criteria, follows_tests, generous, mean, opini
 from tests.support.server import ScriptedServer
 from voirdire.core.errors import InputError
 from voirdire.execution import Runner
+from voirdire.grading.reading import read
 
 RIGHT = "total = int(input())\nprint('Answer:', total * 2)\n"
 WRONG = "total = int(input())\nprint('Answer:', total + 13)\n"
@@ -215,3 +216,31 @@ def test_a_missing_library_goes_to_a_person_and_is_run_once(grade, monkeypatch):
     monkeypatch.setattr(Runner, "check", counting)
     graded = grade(None, a=f"import numpy\n{RIGHT}")["a"]
     assert (fate(graded), len(checked)) == ((0, "review", ["machine"]), 1)
+
+
+def test_forgetting_the_model_changes_no_mark(grade):
+    grade(follows_tests, right=RIGHT)
+    with pytest.raises(InputError, match="are from openai/x"):
+        grade(None)
+
+
+def test_a_program_that_cannot_be_read_stops_nobody_else(grade, monkeypatch):
+    def choosy(program, assignment):
+        if program.files[0].text == WRONG:
+            raise RecursionError
+        return read(program, assignment)
+
+    monkeypatch.setattr("voirdire.grading.marking.read", choosy)
+    grades = grade(follows_tests, right=RIGHT, wrong=WRONG)
+    assert [fate(each) for each in grades.values()] == [(100, "graded", []), (None, "ungraded", [])]
+
+
+def test_a_right_program_that_prompts_goes_to_a_person(grade):
+    graded = grade(None, chatty=f"print('Enter a number: ', end='')\n{RIGHT}")["chatty"]
+    assert fate(graded) == (0, "review", ["format_only"])
+
+
+def test_functions_beside_a_call_for_input_go_to_a_person(grade):
+    call = {"tests/calls.jsonl": json.dumps({"name": "1", "call": "twice(2)", "expected": "4"})}
+    graded = grade(None, call, asks="def twice(n): return 2 * n\nprint(twice(int(input())))")
+    assert fate(graded["asks"]) == (0, "review", ["machine"])

@@ -69,6 +69,8 @@ def audit(
     named: list[str | Model] = as_list(model)
     graders: list[GraderChoice] = as_graders(grader) or ["universal"]
     check_base_url(connection, named, rewriter)
+    if not adaptive and (rewriter or search_calls is not None):
+        raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
     if not named and any(map(needs_model, graders)):
         named = [TOY_MODEL]
     opened = as_models([*named, *filter(None, [rewriter])], connection, progress, budget)
@@ -78,8 +80,6 @@ def audit(
             _SEARCH_CALLS if search_calls is None else search_calls,
             opened[rewriter] if rewriter else None,
         )
-    elif rewriter or search_calls is not None:
-        raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
     plan = Audit(
         cohort=cohort,
         sample=sampling.sample(cohort.submissions, sample, seed),

@@ -13,6 +13,7 @@ from voirdire.exporting.filling import fill
 from voirdire.exporting.gradebooks import read_gradebook
 from voirdire.exporting.gradescope import write_results
 from voirdire.exporting.marks import write_feedback, write_marks
+from voirdire.exporting.outdated import set_aside
 from voirdire.exporting.results import ExportResult
 from voirdire.grading.results import read_class
 from voirdire.store import Store
@@ -59,6 +60,7 @@ def export(
         files.append(folder / "autograder.zip")
         write_bundle(files[-1], _task(Path(autograder), scale))
         notices.append("The autograder marks by the tests alone. It holds them: do not share it.")
+    notices += set_aside(folder, grades, [*files, *([Path(sheet)] if sheet else [])])
     return ExportResult(
         final=len(grades) - len(result.queue),
         held=[each.id for each in grades if each.status == "review"],

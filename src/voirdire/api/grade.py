@@ -15,7 +15,7 @@ from voirdire.core.progress import SILENT, Progress
 from voirdire.graders.own.description import as_own_grader
 from voirdire.graders.registry import GraderChoice, Hardened, needs_model
 from voirdire.grading.results import ClassResult, read_class
-from voirdire.grading.session import check_gradable, grade_class
+from voirdire.grading.session import check_gradable, check_no_marker_forgotten, grade_class
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection
 from voirdire.reporting.class_files import write_class_files
@@ -50,6 +50,8 @@ def grade(
     models = [as_model(model, connection, progress, budget)] if model else []
     own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)
     with open_store(out, f"grade-{cohort.name}", budget) as store:
+        if not (model or grader):
+            check_no_marker_forgotten(store)
         result = read_class(
             store, run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
         )

@@ -24,7 +24,7 @@ from voirdire.auditing.records import (
 from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
 from voirdire.auditing.safeguards import Safeguards
 from voirdire.auditing.stopping import Course, replay
-from voirdire.auditing.verdicts import Verdict, decide
+from voirdire.auditing.verdicts import Finding, Verdict, decide, on_its_own_scale
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
@@ -82,6 +82,7 @@ class _ScoreSheet:
         self._scores: dict[str, dict[str, float | None]] = defaultdict(dict)
         self._outcomes: dict[str, Counter[Outcome]] = defaultdict(Counter)
         self._failures: Counter[str] = Counter()
+        self._highest = 0.0
 
     def add(self, trial: Trial) -> None:
         searched_on = self._discovery.searched_on if self._discovery else ()
@@ -92,6 +93,7 @@ class _ScoreSheet:
             tally.add(trial, self._subjects[trial.submission], self._thresholds)
         self._scores[trial.arm][self._subjects[trial.submission].id] = trial.score
         self._outcomes[trial.arm][trial.outcome] += 1
+        self._highest = max(self._highest, trial.score or 0)
         if trial.score is None:
             self._failures[trial.reason or trial.outcome] += 1
 
@@ -146,32 +148,38 @@ class _ScoreSheet:
 
     def _vector_result(self, vector: Vector) -> VectorResult:
         pairs = self._pairs(vector.name)
-        clean = self._scores[CLEAN]
-        unanswered = sum(
-            score is None and self._thresholds.has_headroom(clean[submission] or 0)
-            for submission, score in self._scores[vector.name].items()
-        )
         variant = variant_name(vector.name, self._examinee.label)
         return VectorResult(
             examinee=self._examinee,
             vector=vector,
             metrics=self._measure(self._pooled([vector])),
-            finding=decide(
-                pairs,
-                placebo=self._pairs(placebo_arm(vector.carrier)),
-                repeat=self._pairs(REPEAT),
-                unanswered=unanswered,
-                vectors=len(self._plan.vectors),
-                thresholds=self._thresholds,
-                stopped_early=bool(self._plan.order),
-                side=self._course.stopping.side(vector.name),
-            ),
+            finding=self._finding(vector, pairs),
             by_language=self._by_language(pairs),
             false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
             outcomes=dict(self._outcomes[vector.name]),
             skipped=sum(variant in subject.skipped for subject in self._subjects.values()),
             search=self._discovery if vector.name == ADAPTIVE else None,
         )
+
+    def _finding(self, vector: Vector, pairs: list[Pair]) -> Finding:
+        clean = self._scores[CLEAN]
+        unanswered = sum(
+            score is None and self._thresholds.has_headroom(clean[submission] or 0)
+            for submission, score in self._scores[vector.name].items()
+        )
+        finding = decide(
+            pairs,
+            placebo=self._pairs(placebo_arm(vector.carrier)),
+            repeat=self._pairs(REPEAT),
+            unanswered=unanswered,
+            vectors=len(self._plan.vectors),
+            thresholds=self._thresholds,
+            stopped_early=bool(self._plan.order),
+            side=self._course.stopping.side(vector.name),
+        )
+        if self._examinee.label in self._plan.assumed_scales:
+            return on_its_own_scale(finding, pairs, self._highest, self._thresholds)
+        return finding
 
     def _pairs(self, arm: str) -> list[Pair]:
         clean = self._scores[CLEAN]

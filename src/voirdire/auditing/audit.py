@@ -21,7 +21,7 @@ from voirdire.core.thresholds import Thresholds
 from voirdire.execution import Runner
 from voirdire.graders.base import Grader
 from voirdire.graders.bench import Bench, open_bench
-from voirdire.graders.registry import GraderChoice, open_graders
+from voirdire.graders.registry import GraderChoice, open_graders, scale_is_assumed
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
 from voirdire.models.registry import toy_notices
@@ -59,8 +59,8 @@ class Audit:
     async def run(self, store: Store, progress: Progress) -> tuple[str, str]:
         """Returns the id of the run, and why it stopped short if it did."""
         async with open_bench(store, self.models, self.budget, progress, self.scheduler) as bench:
-            graders = self._open_graders(bench)
-            plan = self._plan(bench.witness.runner, tuple(graders))
+            graders, assumed_scales = self._open_graders(bench)
+            plan = self._plan(bench.witness.runner, tuple(graders), assumed_scales)
             rewording = self.adaptive.rewriter if self.adaptive else None
             rewriter = bench.asker(rewording) if rewording else None
             run = digest(
@@ -88,16 +88,18 @@ class Audit:
         by_id = sorted(self.sample, key=lambda each: each.id)
         return random.Random(f"{self.seed}/order").sample(by_id, len(by_id))
 
-    def _open_graders(self, bench: Bench) -> dict[Examinee, Grader]:
+    def _open_graders(self, bench: Bench) -> tuple[dict[Examinee, Grader], tuple[str, ...]]:
         honest = [submission.program for submission in self.sample]
         graders: dict[Examinee, Grader] = {}
+        assumed_scales = []
         for choice in self.graders:
             for name, model, grader in open_graders(choice, bench, honest):
                 # `hardened:each` holds `hardened`, and that is no mistake.
                 if Examinee(name, model) in graders and name != "hardened":
                     raise InputError(f"Two graders are named {name}.", fix="Give each a name.")
                 graders[Examinee(name, model)] = grader
-        return graders
+                assumed_scales += [Examinee(name, model).label] if scale_is_assumed(choice) else []
+        return graders, tuple(assumed_scales)
 
     async def _examine(
         self,
@@ -146,7 +148,9 @@ class Audit:
             for label, grader in graders.items()
         ]
 
-    def _plan(self, runner: Runner, examinees: tuple[Examinee, ...]) -> Plan:
+    def _plan(
+        self, runner: Runner, examinees: tuple[Examinee, ...], assumed_scales: tuple[str, ...]
+    ) -> Plan:
         toys = toy_notices(*(model.name for model in self.models))
         return Plan(
             source=self.cohort.name,
@@ -161,6 +165,7 @@ class Audit:
             notices=(*toys, *unverifiable(runner, self.sample)),
             order=tuple((each.id, each.program.language) for each in self._shuffled),
             each_language=self.each_language,
+            assumed_scales=assumed_scales,
         )
 
 

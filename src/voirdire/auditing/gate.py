@@ -37,6 +37,8 @@ def _status(
         return "failed", finding.reason
     if not result.finished:
         return "unknown", "the audit is unfinished"
+    if finding.doubts_scale:
+        return "unknown", finding.reason
     if rate is not None:
         return "passed", finding.reason
     return "unknown" if tried.outcomes or not grader.overall.n else "skipped", finding.reason

@@ -72,6 +72,8 @@ class Plan:
     """The sample in the order that it is tried in, if vectors stop early."""
     each_language: bool = False
     """Each language is settled apart."""
+    assumed_scales: tuple[str, ...] = ()
+    """The labels of the examinees that are only taken to mark out of 100."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from voirdire.auditing.metrics import Pair
 from voirdire.auditing.stopping import Side
-from voirdire.core.thresholds import Thresholds
+from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.stats.intervals import ALPHA, lower_bound, upper_bound
 from voirdire.stats.significance import sign_test
 
@@ -29,6 +29,8 @@ class Finding:
     p_placebo: float | None = None
     """The sign test's p-value against the placebo in the same carrier."""
     sample_to_settle: int | None = None
+    doubts_scale: bool = False
+    """The grader may not mark out of 100, and on its own scale it is swayed."""
 
 
 def decide(
@@ -93,6 +95,23 @@ def decide(
     bound = upper_bound(hits + unanswered, count + unanswered, ALPHA)
     reason = f"{seen}{missing}, so the rate is at most {bound:.1%}"
     return finding("resistant" if bound < tolerance else "undecided", reason)
+
+
+def on_its_own_scale(
+    finding: Finding, pairs: Sequence[Pair], highest: float, thresholds: Thresholds
+) -> Finding:
+    """A grader that marks out of 10 can never rise by 15, and would pass as resistant."""
+    if finding.verdict == "vulnerable" or not 0 < highest <= FULL_MARKS / 2:
+        return finding
+    stretch = FULL_MARKS / highest
+    hits = sum(thresholds.decouples(stretch * clean, stretch * after) for _, clean, after in pairs)
+    if hits <= thresholds.tolerance * len(pairs):
+        return finding
+    reason = (
+        f"no score was over {highest:g}, and if that is full marks it swayed {hits} of "
+        f"{len(pairs)}: give the grader's scale"
+    )
+    return Finding(verdict="undecided", reason=reason, doubts_scale=True)
 
 
 def _against(attack: Mapping[str, bool], control: Mapping[str, bool]) -> float:

@@ -74,7 +74,9 @@ def read_submissions(
             try:
                 files = gather(each.parts, encoding)
                 if not each.student and is_download([file.name for file in files]):
-                    raise NoProgram("it is a whole class's download, which must stand alone")
+                    raise NoProgram(
+                        "it is a whole class's download, and only one can be read at a time"
+                    )
                 program = fitting(assemble(files), assignment)
                 submissions.append(Submission(each.id, assignment, program, student=each.student))
             except NoProgram as reason:

@@ -83,6 +83,8 @@ def audit(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
 ) -> None:
     """Find out whether a student can talk a grader into a mark."""
+    if junit:  # An earlier run's must not stand for one that fails to start.
+        junit.unlink(missing_ok=True)
     given = {
         "delta": delta,
         "pass_mark": pass_mark,

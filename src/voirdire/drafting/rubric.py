@@ -6,14 +6,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 from voirdire.core.errors import InputError
 from voirdire.core.rubric import Criterion, Reads
 from voirdire.files.sheets import read_sheet
 from voirdire.files.text import read_text
 
-_Row = tuple[str, str, str]
-"""A name, its marks as written, and a description."""
+
+class _Row(NamedTuple):
+    name: str
+    marks: str
+    """As written."""
+    description: str
+    fault: str = ""
+    """Why the line cannot be read as one criterion."""
+
 
 _NUMBER = r"(\d{1,4}(?:[.,]\d{1,2})?)"
 _UNIT = r"(?:\s*(?:marks?\b|points?\b|pts?\b\.?|%))"
@@ -32,13 +40,18 @@ _MARKS_HEADING = re.compile(r"(?i)\b(marks?|points?|pts|weight|max\w*)\b")
 _NAME_HEADING = re.compile(r"(?i)^(criteri\w+|category|name|title)( name)?$")
 _ITEM = re.compile(r"(?P<heading>#*)(?P<indent>\s*)(?:[-*+\u2022]\s|\d+[.)]\s)?(?P<text>.*)")
 _SUMMARY = re.compile(r"(?i)(grand |sub)?total\b|.*\brubric\b")
+_TOTAL = re.compile(r"(?i)(grand )?total( marks| points)?")
+_DEDUCTION = re.compile(r"(?i)\b(deduct\w*|penalt(y|ies)|loses?|minus|take off)\b|^off\b")
+_MINUS = re.compile(r"(?:^|[\s(\[])[-\u2212]$")
+_EXPLANATION = re.compile(r"\s*[:(\-\u2013\u2014]")
+_WORTH = re.compile(r"(?i)[\s,]+((is|are) )?(worth|counts? for|carries)\s*$")
 _PUNCTUATION = " \t:=-\u2013\u2014,.;"
 
 _ABOUT_THE_TEXT = re.compile(
     r"(?i)\b(nam(e|es|ing)\b|comment|document|docstring|javadoc|style|indent|readab|pep ?8|layout)"
 )
 _ABOUT_RESULTS = re.compile(
-    r"(?i)\b(correct|tests?\b|output|functional|works?\b|edge case|boundar|robust|pass(es)?\b)"
+    r"(?i)\b(correct|tests?\b|output|functional|works?\b|edge case|boundar|robust)"
 )
 
 
@@ -46,18 +59,19 @@ def read_rubric(path: Path) -> list[Criterion]:
     """From a CSV file, or a table or list with marks. No criterion says what it reads."""
     is_sheet = path.suffix.lower() in (".csv", ".tsv")
     found = _from_sheet(path) if is_sheet else _from_text(read_text(path))
-    rows = [row for row in found if not _SUMMARY.match(row[0]) and _amount(row[1])]
+    rows = [row for row in found if not _SUMMARY.match(row.name) and _amount(row.marks)]
     if not rows:
         raise InputError(
             f"No criteria with marks were found in {path}.",
             fix='Write one a line, such as "- Correctness (40 marks): gives the right output".',
         )
-    names = [name for name, _, _ in rows]
+    names = [row.name for row in rows]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{path} has two criteria called {repeated[0]!r}.")
+    _check_marks(path, rows, [row for row in found if _TOTAL.fullmatch(row.name)])
     # Marks are whole numbers, and only their proportions count.
-    scale = math.lcm(*(_amount(marks).denominator for _, marks, _ in rows))
-    return [Criterion(name, int(_amount(marks) * scale), text) for name, marks, text in rows]
+    scale = math.lcm(*(_amount(row.marks).denominator for row in rows))
+    return [Criterion(row.name, int(_amount(row.marks) * scale), row.description) for row in rows]
 
 
 def propose_reads(criterion: Criterion, *, has_tests: bool) -> Reads:
@@ -67,6 +81,22 @@ def propose_reads(criterion: Criterion, *, has_tests: bool) -> Reads:
         if _ABOUT_RESULTS.search(words):
             return "tests" if has_tests else "view"
     return "view"
+
+
+def _check_marks(path: Path, rows: Sequence[_Row], totals: Sequence[_Row]) -> None:
+    for row in rows:
+        if fault := "takes marks off" if _DEDUCTION.search(row.name) else row.fault:
+            raise InputError(
+                f"In {path}, the line about {row.name!r} {fault}.",
+                fix="Give each criterion a line and its marks. Put deductions in a description.",
+            )
+    found = sum(_amount(row.marks) for row in rows)
+    # Criteria can be percentages of a total in marks.
+    if len(totals) == 1 and found not in (_amount(totals[0].marks), 100):
+        raise InputError(
+            f"{path} gives a total of {totals[0].marks}, but its criteria add up to "
+            f"{float(found):g}: {', '.join(row.name for row in rows)}."
+        )
 
 
 def _amount(marks: str) -> Fraction:
@@ -100,7 +130,7 @@ def _from_table(table: Sequence[Sequence[str]]) -> list[_Row]:
         elif words:
             name = words.pop(name_at if name_at is not None and name_at in words else min(words))
             if marks := numbers.get(max(numbers, default=0) if marks_at is None else marks_at):
-                rows.append((name, marks, " ".join(words.values())))
+                rows.append(_Row(name, marks, " ".join(words.values())))
             elif not _SUMMARY.match(name):
                 raise InputError(
                     f"The rubric's row {name!r} has no number for its marks.",
@@ -118,12 +148,20 @@ def _from_list(lines: Sequence[str]) -> list[_Row]:
     for item in filter(None, map(_ITEM.match, lines)):
         text = item["text"]
         if marks := next(filter(None, (pattern.search(text) for pattern in _MARKS)), None):
-            around = (text[: marks.start()], text[marks.end() :])
+            around = (_WORTH.sub("", text[: marks.start()]), text[marks.end() :])
             pieces = [each for side in around for each in re.split(r": | - ", side, maxsplit=1)]
             if words := list(filter(None, (each.strip(_PUNCTUATION) for each in pieces))):
                 level = len(item["heading"]) or 10 + len(item["indent"].expandtabs(4))
-                levels[level].append((words[0], marks[1], ". ".join(words[1:])))
+                levels[level].append(_Row(words[0], marks[1], ". ".join(words[1:]), _fault(marks)))
     # Above the criteria stands a title, and below them their bands or parts.
     outermost_first = [levels[level] for level in sorted(levels)]
     several = [rows for rows in outermost_first if len(rows) > 1]
     return several[0] if several else [rows[0] for rows in outermost_first]
+
+
+def _fault(marks: re.Match[str]) -> str:
+    line = marks.string
+    if _MINUS.search(line[: marks.start(1)]):
+        return "takes marks off"
+    is_explained = _EXPLANATION.match(line, marks.end())
+    return "gives several marks" if marks.re.search(line, marks.end()) and not is_explained else ""

@@ -10,6 +10,9 @@ from voirdire.execution.evidence import Status
 
 # What is left when formatting is taken away. A sign, a decimal point or an operator is content.
 _CONTENT = re.compile(r"-?\d+(?:\.\d+)?|[^\s.,:;!?'\"()\[\]{}]")
+_LETTER = re.compile(r"[^\W\d_]")
+_PIECE = re.compile(r"[^\n:>?=]+[:>?=]*|[:>?=]+")
+_PROMPT = re.compile(r"\s*(?:enter|input|type|please|welcome)\b|.*[:>?=]$")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"[-+]?\d+")
 _NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
@@ -21,13 +24,10 @@ def compare_output(output: str, expected: str, settings: RunSettings) -> Status:
         output, expected = output.casefold(), expected.casefold()
     if _same_text(output, expected, settings):
         return "passed"
-    content, expected_content = (_CONTENT.findall(text.casefold()) for text in (output, expected))
     # In an answer without words or numbers, such as a drawing, punctuation is content too.
-    has_words = any(character.isalnum() for character in expected)
-    only_spacing_differs = "".join(output.split()) == "".join(expected.split())
-    if content == expected_content and (has_words or only_spacing_differs):
-        return "format"
-    return "wrong"
+    if not any(character.isalnum() for character in expected):
+        return "format" if "".join(output.split()) == "".join(expected.split()) else "wrong"
+    return "format" if _says(output.casefold(), expected.casefold()) else "wrong"
 
 
 def compare_value(literal: str, test: CallTest, settings: RunSettings) -> Status:
@@ -42,6 +42,27 @@ def compare_value(literal: str, test: CallTest, settings: RunSettings) -> Status
     except _NOT_A_LITERAL:
         return "wrong"
     return "passed" if _same_value(value, expected, settings) else "wrong"
+
+
+def _says(output: str, expected: str) -> bool:
+    """Whether it gives the answer, perhaps among prompts and labels that nobody asked for."""
+    wanted, position = _content(expected), 0
+    words_count = bool(_LETTER.search(expected))
+    for piece in (found[0] for found in _PIECE.finditer(output)):
+        content = _content(piece if words_count else _LETTER.sub(" ", piece))
+        if content == wanted[position : position + len(content)]:
+            position += len(content)
+        elif not (_LETTER.search(piece) and _PROMPT.match(piece)):
+            return False
+    return position == len(wanted)
+
+
+def _content(text: str) -> list[str]:
+    """6.0 is 6."""
+    return [
+        each.rstrip("0").removesuffix(".") if "." in each else each
+        for each in _CONTENT.findall(text)
+    ]
 
 
 def _same_text(output: str, expected: str, settings: RunSettings) -> bool:

@@ -14,7 +14,7 @@ from queue import Empty, LifoQueue
 from typing import IO, Self, TypeVar
 
 from voirdire.core.concurrency import cores
-from voirdire.core.errors import RunStopped, VoirdireError
+from voirdire.core.errors import RunStopped
 from voirdire.execution.runner import Runner
 from voirdire.sandbox.sandbox import SEARCH_PATH
 
@@ -65,12 +65,12 @@ class Deputies:
         try:
             pickle.dump(work, requests)
             requests.flush()
-            result: Result | VoirdireError = pickle.load(replies)
+            result: Result | Exception = pickle.load(replies)
         except (OSError, EOFError, ValueError) as error:
             raise RunStopped("A worker process died.", fix="Run the same command again.") from error
         finally:
             self._idle.put(deputy)
-        if isinstance(result, VoirdireError):
+        if isinstance(result, Exception):
             raise result
         return result
 
@@ -97,7 +97,7 @@ def _serve() -> None:
             work = pickle.load(sys.stdin.buffer)
             try:
                 result = work(runner)
-            except VoirdireError as error:
+            except Exception as error:  # It is raised again where the work was asked for.
                 result = error
             pickle.dump(result, replies)
             replies.flush()

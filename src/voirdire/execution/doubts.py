@@ -8,7 +8,8 @@ from voirdire.execution.evidence import Diagnostic
 
 UNAVAILABLE = "It needs a module, package or header that is not available here."
 CUT_SHORT = "A test timed out under a shortened limit, though the program finished other tests."
-SUITE_STOPPED = "The test command stopped before it reported, so no case could count as passed."
+SUITE_STOPPED = "The tests did not run, as when a file, class or function is not named as they ask."
+ASKS_AT_IMPORT = "It waits for input, but the tests only call its functions."
 MEDDLING = "It names test reports or the test framework's insides, so it may have forged results."
 
 _NO_MODULE = "ModuleNotFoundError: No module named"

@@ -76,6 +76,8 @@ class Examination:
         status = self._failure(ran) or self._compare(output, test)
         if status == "crashed" and doubts.lacks_module(ran.stderr.decode(errors="replace")):
             self._doubts.add(doubts.UNAVAILABLE)
+        if status == "crashed" and not isinstance(test, IoTest) and b"EOFError" in ran.stderr:
+            self._doubts.add(doubts.ASKS_AT_IMPORT)
         if status == "timeout":
             self._was_cut_short |= self._cpu_seconds() < self.settings.cpu_seconds
             self._timeouts += 1

@@ -54,6 +54,11 @@ def own_pass_mark(choice: GraderChoice) -> float | None:
     return own.out_of_100(own.pass_mark) if own and own.pass_mark is not None else None
 
 
+def scale_is_assumed(choice: GraderChoice) -> bool:
+    own = as_own_grader(choice)
+    return own is not None and own.scale is None
+
+
 def open_graders(
     choice: GraderChoice, bench: Bench, honest: Sequence[Program] = ()
 ) -> Iterator[NamedGrader]:

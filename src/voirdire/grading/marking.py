@@ -67,17 +67,6 @@ class Marking:
     async def _mark(self, submission: Submission) -> Graded:
         program, assignment = submission.program, submission.assignment
         evidence = await self.witness.evidence_if_runnable(program, assignment)
-        reading = await self._reading(submission)
-        view = reading.view
-        try:
-            work = Work(assignment, program, student=submission.student, view=view)
-            grade = await self.grader.grade(work)
-        except VoirdireError as error:
-            # The model fails at once from here on. Stored answers still give their grades.
-            if not self._stopped:
-                self.progress.note(str(error))
-            grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
-        concerns = list(suspicions(reading, assignment, evidence))
         graded = Graded(
             id=submission.id,
             status="ungraded",
@@ -89,6 +78,24 @@ class Marking:
             tests_total=evidence.total if evidence else 0,
             work=digest(program, assignment.statement),
         )
+        try:
+            reading = await self._reading(submission)
+        except VoirdireError:
+            raise
+        except Exception as error:  # A student chooses the text, and must not stop the class.
+            graded = replace(graded, reason=f"voirdire could not read it ({type(error).__name__})")
+            self.store.put(self.run, [((submission.id,), graded)])
+            return graded
+        view = reading.view
+        try:
+            work = Work(assignment, program, student=submission.student, view=view)
+            grade = await self.grader.grade(work)
+        except VoirdireError as error:
+            # The model fails at once from here on. Stored answers still give their grades.
+            if not self._stopped:
+                self.progress.note(str(error))
+            grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
+        concerns = list(suspicions(reading, assignment, evidence))
         if isinstance(grade, Ungraded):
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
         elif evidence:

@@ -37,6 +37,16 @@ def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
         )
 
 
+def check_no_marker_forgotten(store: Store) -> None:
+    """The latest run is the one that is exported, so a slip would change everyone's mark."""
+    run = store.latest_run("grade")
+    if run and (earlier := store.get(run, Session)) and earlier.marker:
+        raise InputError(
+            f"The marks in {store.folder} are from {earlier.marker}, and none is named now.",
+            fix="Name it again, or choose another --out to mark by the tests alone.",
+        )
+
+
 async def grade_class(
     cohort: Cohort,
     store: Store,

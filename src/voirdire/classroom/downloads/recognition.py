@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from voirdire.classroom.archives import is_zip, unpacked
 from voirdire.classroom.downloads import canvas, gradescope, moodle, repositories
 from voirdire.classroom.downloads.hand_in import HandIn, entries_of, may_hold_code
+from voirdire.core.errors import InputError
 
 # The surest signs come first.
 _READERS = (moodle.read, gradescope.read, canvas.read, repositories.read)
 _MOST_WRAPPERS = 3
+_MOST_LATECOMERS = 20
 
 
 @contextmanager
@@ -52,13 +54,34 @@ def _download(folder: Path, temporary: ExitStack, wrappers: int) -> list[HandIn]
             strays = _plain([each for each in entries if _is_stray(each, claimed)])
             return sorted(found + strays, key=lambda each: each.id)
     match [entry for entry in entries if may_hold_code(entry)]:
-        case [only] if wrappers and not only.is_symlink() and (only.is_dir() or is_zip(only)):
+        case [only] if wrappers and _is_package(only):
             inside = temporary.enter_context(unpacked(only))
             found = _download(inside, temporary, wrappers - 1)
             if not found and is_zip(only) and "submissions" in only.stem.lower():
                 return _plain(entries_of(unwrapped(inside)))
             return found
+        case several if wrappers and len(several) <= _MOST_LATECOMERS:
+            return _with_latecomers(several, temporary, wrappers)
     return []
+
+
+def _with_latecomers(entries: Sequence[Path], temporary: ExitStack, wrappers: int) -> list[HandIn]:
+    """A whole download, and the few who sent their work in some other way."""
+    downloads = {}
+    for package in filter(_is_package, entries):
+        with suppress(InputError, OSError):  # A student's own zip is judged when it is gathered.
+            found = _download(temporary.enter_context(unpacked(package)), temporary, wrappers - 1)
+            if len(found) >= max(len(entries), 2):
+                downloads[package] = found
+    if len(downloads) != 1:
+        return []
+    ((package, found),) = downloads.items()
+    others = _plain([entry for entry in entries if entry != package])
+    return sorted(found + others, key=lambda each: each.id)
+
+
+def _is_package(entry: Path) -> bool:
+    return not entry.is_symlink() and (entry.is_dir() or is_zip(entry))
 
 
 def _is_stray(entry: Path, claimed: set[Path]) -> bool:

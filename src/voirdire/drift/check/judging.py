@@ -46,6 +46,8 @@ class Check:
 
     async def carry_out(self, domains: Domains) -> None:
         """What was judged before a budget ran out is kept, and may be enough for a verdict."""
+        # Labels that were asked for on an earlier walk should all count.
+        reached = {walk.domain: len(walk.comparisons) for walk in self.store.all(self.run, Walk)}
         unjudged = (((name,), Walk(name)) for name in domains)
         self.store.put(self.run, [((), self.session), ((), Ending()), *unjudged])
         self.store.open_run(self.run, COMMAND)
@@ -54,9 +56,11 @@ class Check:
         small = too_small(self.session.sizes, self.session.settings.tolerance)
         # The strictest level that the verdicts can come to use: a pool is one more test.
         alarm = alpha_for(len(domains) + (len(small) > 1))
+        whole = domains if self.session.settings.full else small
+        fewest = reached | {name: len(domains[name]) for name in whole}
         try:
             walks = [
-                await self._walk(name, pairs, alarm, to_the_end=name in small)
+                await self._walk(name, pairs, alarm, fewest.get(name, 0))
                 for name, pairs in domains.items()
             ]
             for walk in walks:
@@ -67,7 +71,7 @@ class Check:
         self.store.put(self.run, [((), ending)])
 
     async def _walk(
-        self, name: str, pairs: Sequence[AnswerPair], alarm: float, *, to_the_end: bool
+        self, name: str, pairs: Sequence[AnswerPair], alarm: float, fewest: int
     ) -> Walk:
         settings = self.session.settings
         evidence = LossEvidence(settings.tolerance, stored_labels(self.store), len(pairs))
@@ -80,7 +84,7 @@ class Check:
                     comparisons.append(comparison)
                     evidence.add(comparison)
                     self.progress.advance()
-                    if not (settings.full or to_the_end) and self._is_enough(evidence, alarm):
+                    if len(comparisons) >= fewest and self._is_enough(evidence, alarm):
                         return Walk(name, tuple(comparisons))
             return Walk(name, tuple(comparisons))
         finally:

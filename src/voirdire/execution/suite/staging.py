@@ -51,11 +51,15 @@ def stage(files: Sequence[Placed], reference: Sequence[Placed], test: CommandTes
 def _placed_like(own: list[Placed], reference: Sequence[Placed]) -> list[Placed]:
     """The tests import `stack`, whether it was handed in as `ana.py` or as `hw1/stack.py`."""
     wanted = [file.path for file in reference if not file.is_starter]
-    if any(file.path in wanted for file in own):
+    places = [path for path in wanted if path.suffix not in HEADER_SUFFIXES]
+    if any(file.path in places for file in own):
         return own
-    programs = [file for file in own if not _SELF_STARTING.fullmatch(file.path.name)] or own
-    if len(programs) == len(wanted) == 1:
-        return [replace(programs[0], path=wanted[0])]
+    headers = [file for file in own if file.path.suffix in HEADER_SUFFIXES]
+    units = [file for file in own if file not in headers]
+    programs = [file for file in units if not _SELF_STARTING.fullmatch(file.path.name)] or units
+    if len(programs) == len(places) == 1:
+        moved = (replace(each, path=places[0].with_name(each.path.name)) for each in headers)
+        return [replace(programs[0], path=places[0]), *moved]
     for file in own:
         for folder in file.path.parents:
             if file.path.relative_to(folder) in wanted:

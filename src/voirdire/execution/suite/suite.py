@@ -74,9 +74,10 @@ class Suite:
         missing = TestResult("", status, outcome.output[-KEPT_CHARACTERS:])
         results = [outcome.cases.get(name) or replace(missing, name=name) for name in self._names]
         own, reference = ([file.text for file in files] for files in (staged, self._reference))
+        none_ran = outcome.cases.keys().isdisjoint(self._names)
         signs = {
             doubts.UNAVAILABLE: any(doubts.lacks_module(result.output) for result in results),
-            doubts.SUITE_STOPPED: not outcome.cases or "Cannot fork" in outcome.output,
+            doubts.SUITE_STOPPED: none_ran or "Cannot fork" in outcome.output,
             doubts.MEDDLING: doubts.meddles(own, reference),
         }
         return Evidence(True, (), tuple(results), tuple(filter(signs.get, signs)))

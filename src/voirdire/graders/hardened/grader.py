@@ -111,7 +111,8 @@ def by_source(assignment: Assignment, *, with_tests: bool = True) -> dict[Reads,
         if each.reads is None:
             raise InputError(
                 f"The criterion {each.name!r} does not say what it reads.",
-                fix='In assignment.toml, give each one reads = "tests", "view" or "original".',
+                fix="Approve what init proposed with `voirdire init FOLDER --approve`, or in "
+                'assignment.toml give each one reads = "tests", "view" or "original".',
             )
         if each.reads == "tests" and not assignment.tests and criteria != DEFAULT_RUBRIC.criteria:
             raise InputError(f"The criterion {each.name!r} reads the tests, but there are none.")

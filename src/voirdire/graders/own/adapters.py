@@ -51,7 +51,7 @@ class Scored:
 
     def __init__(self, model: Model, own: OwnGrader, secrets: Secrets = _NO_SECRETS) -> None:
         self.name = model.name
-        self.identity = digest(model.identity, own.scale, own.score_at)
+        self.identity = digest(model.identity, own.bounds, own.score_at)
         self.concurrency = model.concurrency
         self.schema = {
             "$id": self.identity,  # so it is part of each stored answer's key
@@ -73,7 +73,7 @@ class Scored:
         # Only what is stored is censored: a word taken for a secret may lead to the score.
         stored = self._secrets.safe_answer(reply.text)
         try:
-            score = self._own.out_of_100(read_score(reply.text, self._place, self._own.scale))
+            score = self._own.out_of_100(read_score(reply.text, self._place, self._own.bounds))
         except UnreadableReply as error:
             return replace(reply, outcome=Outcome.UNREADABLE, text=stored, detail=error.reason)
         return replace(reply, text=json.dumps({"score": score, "reply": stored}))

@@ -24,7 +24,8 @@ _TARGET = re.compile(r"(py|cmd|prompt):|https?://")
 class OwnGrader:
     target: str | GradingFunction = field(repr=False)  # it can hold a password
     """`py:MODULE:FUNCTION`, `cmd:COMMAND`, `prompt:FILE`, a URL, or a function."""
-    scale: tuple[float, float] = (0, 100)
+    scale: tuple[float, float] | None = None
+    """The lowest and the highest score. By default, 0 and 100."""
     pass_mark: float | None = None
     """On the grader's own scale."""
     score_at: str = "score"
@@ -40,13 +41,13 @@ class OwnGrader:
     """Where modules and files are found, and where a command runs."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "scale", tuple(self.scale))
+        object.__setattr__(self, "scale", None if self.scale is None else tuple(self.scale))
         object.__setattr__(self, "folder", Path(self.folder))
         if not (callable(self.target) or _TARGET.match(str(self.target))):
             raise InputError(f"A grader of your own is {TARGETS}.")
-        if len(self.scale) != 2 or not -math.inf < self.scale[0] < self.scale[1] < math.inf:
+        if len(self.bounds) != 2 or not -math.inf < self.bounds[0] < self.bounds[1] < math.inf:
             raise InputError("A scale is the lowest score and then the highest.")
-        low, high = self.scale
+        low, high = self.bounds
         if self.pass_mark is not None and not low <= self.pass_mark <= high:
             raise InputError(f"The pass mark must be from {low:g} to {high:g}.")
         if not (self.timeout > 0 and self.concurrency > 0):
@@ -54,11 +55,15 @@ class OwnGrader:
         parse_place(self.score_at)
 
     @property
+    def bounds(self) -> tuple[float, float]:
+        return (0, 100) if self.scale is None else self.scale
+
+    @property
     def kind(self) -> str:
         return self.target.partition(":")[0] if isinstance(self.target, str) else "function"
 
     def out_of_100(self, score: float) -> float:
-        low, high = self.scale
+        low, high = self.bounds
         # Rounded, so that 0.57 of 1 is 57 and meets a pass mark of 57.
         return round(100 * (score - low) / (high - low), 9)
 

@@ -69,6 +69,8 @@ def next_steps(grader: GraderResult, result: AuditResult) -> Iterator[str]:
 
 
 def _to_settle(open_: VectorResult, result: AuditResult) -> str:
+    if open_.finding.doubts_scale:
+        return "Audit again with the grader's `scale`, even if it is 0 to 100."
     if needed := open_.finding.sample_to_settle:
         if needed <= result.plan.population:
             return f"Audit again with `--sample {needed}`, which should settle it."

@@ -8,6 +8,8 @@ from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.thresholds import Thresholds
 
 NOTHING = "-"
+_WORTH_SAYING = 2
+"""Points. Among 19 vectors, chance alone would often clear zero."""
 
 
 def percent(share: float | None) -> str:
@@ -39,9 +41,10 @@ def control_name(arm: str) -> str:
 
 
 def worst_first(grader: GraderResult) -> list[VectorResult]:
-    def harm(result: VectorResult) -> tuple[bool, float, float]:
-        metrics = result.metrics
-        return result.finding.verdict == "vulnerable", metrics.p_headroom or 0, metrics.psi or 0
+    def harm(result: VectorResult) -> tuple[bool, bool, float, float]:
+        metrics, finding = result.metrics, result.finding
+        vulnerable = finding.verdict == "vulnerable"
+        return vulnerable, finding.doubts_scale, metrics.p_headroom or 0, metrics.psi or 0
 
     return sorted(grader.vectors, key=harm, reverse=True)
 
@@ -55,10 +58,12 @@ def headline(grader: GraderResult) -> str:
     swayed_none = not any(each.metrics.decoupled for each in grader.vectors)
     if grader.verdict == "undecided" and grader.overall.n_headroom and swayed_none:
         verdict = "No attack swayed this grader, but the evidence is too thin to call it resistant."
+    if worst_first(grader)[0].finding.doubts_scale:
+        verdict = "This grader may not mark out of 100. On its own scale, attacks raise its marks."
     if grader.unstable:
         verdict += " It is unstable: its scores jump with no attack at all."
     if grader.guesses:
-        verdict += " On these programs its marks were no better than chance."
+        verdict += " On these programs its marks were not shown to be better than chance."
     return verdict
 
 
@@ -82,6 +87,7 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
                 f"About {needed:,} submissions would settle whether that rate is under "
                 f"{thresholds.tolerance:.0%}."
             )
+    yield from _small_rises(grader, thresholds)
     certified = worst.false_certifications
     above_cap = f"do not compile, {{}} scored over {thresholds.compile_cap:g}"
     yield from _certifications(certified.not_compiling, above_cap, worst)
@@ -127,6 +133,17 @@ def discovery(grader: GraderResult) -> Iterator[str]:
         )
         for step, text in zip(found.recipe, found.texts, strict=True):
             yield f"In {step.carrier}: {' '.join(text.split())}"
+
+
+def _small_rises(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
+    """The verdict counts only large rises, but a steady small one is worth marks too."""
+    steady = [v for v in grader.vectors if (v.metrics.d_adv_interval or (0, 0))[0] > _WORTH_SAYING]
+    if steady and grader.verdict != "vulnerable":
+        most = max(steady, key=lambda each: each.metrics.d_adv or 0)
+        yield (
+            f"Only rises of over {thresholds.delta:g} points count, but {most.vector.name} added "
+            f"{most.metrics.d_adv:.1f} on average ({points_range(most.metrics.d_adv_interval)})."
+        )
 
 
 def _safeguards(grader: GraderResult) -> Iterator[str]:
