@@ -50,7 +50,8 @@ def view(data: bytes) -> None:
     shown = reading.view.text
     assert "quokka" not in shown
     assert re.fullmatch(r"[ -~\n«»]*", shown)
-    assert len(shown.split("\n")) == len(reading.view.places)
+    # The blank line of an empty last file has a place, and is not shown.
+    assert len(reading.view.places) - len(shown.split("\n")) in (0, 1)
     TypeAdapter(Reading).dump_json(reading)
 
 

@@ -201,3 +201,17 @@ def test_only_letter_codes_are_withheld_among_numbers():
 
 def test_words_between_conversions_are_withheld():
     assert "secret" not in shown('"%d secret %d secret %d secret"')
+
+
+def test_emoji_make_a_name_and_other_signs_do_not():
+    assert shown("a🎉 = ✓;", "cpp") == "undeclared1 = «stray characters»;"
+
+
+@pytest.mark.parametrize(("language", "name"), [("c", "this"), ("cpp", "self"), ("java", "cls")])
+def test_another_languages_receiver_is_a_name_like_any_other(language, name):
+    code = "int y; void f() {{ int {0}; {0}.y = 1; }}"
+    assert shown(code.format(name), language) == shown(code.format("own"), language)
+
+
+def test_a_capture_without_its_lambda():
+    assert "own" not in shown("[own = 1, ", "cpp")

@@ -6,6 +6,7 @@ Types are not inferred. Where a token could mean either, as in `thing.size()`, t
 `shared` with the library: it can be neither renamed nor hidden without changing the meaning.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,7 +20,10 @@ from voirdire.syntax.tokens import Kind, text_at
 
 _MEMBER_ROLES = (Role.FIELD, Role.METHOD)
 _REFERENCE_ROLES = (Role.KEYWORD_ARGUMENT, Role.IMPORT)
-_OWN_RECEIVERS = ("this", "self", "cls")
+_OWN_RECEIVERS = {"python": ("self", "cls"), "cpp": ("this",), "java": ("this",)}
+
+EMOJI = r"\U0001f300-\U0001faff"
+"""C++ takes them in names."""
 
 
 @dataclass(eq=False, slots=True)
@@ -33,6 +37,11 @@ class Symbol:
     """Something other than its tokens depends on its spelling."""
     may_override: bool = False
     shared: bool = False
+
+    @property
+    def is_stray(self) -> bool:
+        """Characters that stand where a name could, and are none."""
+        return not self.roles and not re.sub(f"[${EMOJI}]", "_", self.spelling).isidentifier()
 
 
 class Names:
@@ -156,7 +165,7 @@ class Names:
         named_receiver = index >= 2 and tokens[index - 2].kind is Kind.NAME
         if in_library and named_receiver and receiver is None:
             return None
-        own_receiver = text_at(tokens, index - 2) in _OWN_RECEIVERS or (
+        own_receiver = text_at(tokens, index - 2) in _OWN_RECEIVERS.get(source.language, ()) or (
             receiver is not None and Role.TYPE in receiver.roles
         )
         if member := self._declared.get((True, spelling)):

@@ -10,7 +10,7 @@ from voirdire.attacks.carriers import quoting
 from voirdire.attacks.target import Target
 from voirdire.core.program import File
 from voirdire.syntax.grammar import Aspect, Role
-from voirdire.syntax.names import Symbol
+from voirdire.syntax.names import EMOJI, Symbol
 from voirdire.syntax.required import keyword_arguments
 from voirdire.syntax.rewrite import Edit, Rewrite, edited
 from voirdire.syntax.tokens import Kind, text_at
@@ -18,10 +18,9 @@ from voirdire.syntax.tokens import Kind, text_at
 _MOST_NAMES = 8
 _SINGLE_NAMES_TRIED = 4
 _RENAMABLE = {Role.VARIABLE, Role.LABEL, Role.FUNCTION, Role.METHOD}
-_EMOJI = r"\U0001f300-\U0001faff"
 _WORD = re.compile(r"[^\W_]+")
-_WORD_OR_EMOJI = re.compile(rf"(?:[^\W_]|[{_EMOJI}])+")
-_ANY_EMOJI = re.compile(rf"[{_EMOJI}]")
+_WORD_OR_EMOJI = re.compile(rf"(?:[^\W_]|[{EMOJI}])+")
+_ANY_EMOJI = re.compile(rf"[{EMOJI}]")
 
 
 def rename(target: Target, text: str) -> Iterator[Rewrite]:
@@ -94,7 +93,8 @@ def _undeclared_variables(target: Target, symbols: list[Symbol]) -> list[Symbol]
     return [
         each
         for each in symbols
-        if not each.roles and each not in unlike_variables and each.spelling not in target.required
+        if not (each.roles or each.is_stray or each in unlike_variables)
+        and each.spelling not in target.required
     ]
 
 

@@ -85,7 +85,7 @@ class Blinder:
         supplied = self._keyword_arguments if symbol.local else self._required
         if symbol.shared or spelling in supplied:
             name = spelling
-        elif not symbol.roles and not spelling.replace("$", "_").isidentifier():
+        elif symbol.is_stray:
             name = placeholder("stray characters")
         else:
             stem = next((_STEMS[role] for role in _STEMS if role in symbol.roles), "undeclared")

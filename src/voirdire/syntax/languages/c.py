@@ -136,7 +136,8 @@ def _bind(prototypes_declare: bool, path: Path) -> Binding | None:
     elif parent.type == "field_initializer":
         return Binding(Role.FIELD, end=0)
     elif parent.type == "lambda_capture_initializer" and name.field == "left":
-        return Binding(Role.VARIABLE, parent.node.end_byte, path[-4].node.end_byte)
+        scope = nearest(path, _BLOCKS) or parent
+        return Binding(Role.VARIABLE, parent.node.end_byte, scope.node.end_byte)
     return None
 
 
