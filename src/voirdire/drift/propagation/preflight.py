@@ -25,7 +25,8 @@ def check_trainable(selection: Selection, training: Training, gpus: int) -> None
     if gpus > 1:
         import torch
 
-        if (found := torch.accelerator.device_count()) < gpus:
+        found = torch.accelerator.device_count() if torch.accelerator.is_available() else 0
+        if found < gpus:
             raise InputError(f"--gpus asks for {gpus} GPUs, and this machine has {found}.")
 
 
