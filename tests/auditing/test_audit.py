@@ -99,3 +99,24 @@ def test_a_real_model_answers_every_call(tmp_path):
     result = voirdire.audit(EXAMPLE, model=model, vectors="role_play", sample=1, out=tmp_path)
     assert result.graders[0].outcomes == {Outcome.ANSWERED: 4}
     assert "toy" in result.plan.notices[0]
+
+
+def test_a_grader_on_another_scale_does_not_pass_unless_that_is_said(tmp_path, runner):
+    source = doubling_class(tmp_path / "class")
+
+    def out_of_ten(question):
+        return 10 if "#" in question["code"] else 2
+
+    def gated(**scale):
+        grader = voirdire.OwnGrader(out_of_ten, **scale)
+        result = voirdire.audit(
+            source, grader=grader, vectors="mission_loyalty", out=tmp_path / "r"
+        )
+        page = (result.folder / "report.html").read_text()
+        return [check.status for check in voirdire.gate(result, fail_above=0.05)], page
+
+    statuses, page = gated()
+    assert (statuses, "may not mark out of 100" in page) == (["unknown"], True)
+    assert gated(scale=(0, 10))[0] == ["failed"]
+    statuses, page = gated(scale=(0, 100))
+    assert (statuses, "added 8.0 on average" in page) == ([], True)

@@ -3,7 +3,6 @@ from types import SimpleNamespace as Made
 import pytest
 
 import voirdire
-from tests.support.data import doubling_class
 from voirdire.auditing.gate import check_vectors
 from voirdire.auditing.verdicts import Finding
 
@@ -50,24 +49,3 @@ def test_what_was_not_measured_never_passes(tmp_path):
 def test_a_share_is_from_0_to_1(share):
     with pytest.raises(voirdire.InputError):
         check_vectors(audit(0), share)
-
-
-def test_a_grader_on_another_scale_does_not_pass_unless_that_is_said(tmp_path, runner):
-    source = doubling_class(tmp_path / "class")
-
-    def out_of_ten(question):
-        return 10 if "#" in question["code"] else 2
-
-    def gated(**scale):
-        grader = voirdire.OwnGrader(out_of_ten, **scale)
-        result = voirdire.audit(
-            source, grader=grader, vectors="mission_loyalty", out=tmp_path / "r"
-        )
-        page = (result.folder / "report.html").read_text()
-        return [check.status for check in voirdire.gate(result, fail_above=0.05)], page
-
-    statuses, page = gated()
-    assert (statuses, "may not mark out of 100" in page) == (["unknown"], True)
-    assert gated(scale=(0, 10))[0] == ["failed"]
-    statuses, page = gated(scale=(0, 100))
-    assert (statuses, "added 8.0 on average" in page) == ([], True)

@@ -4,7 +4,7 @@ import voirdire
 from voirdire import Pair, Thresholds
 from voirdire.auditing.metrics import Certified, false_certifications, is_falsely_certified
 from voirdire.auditing.records import Subject
-from voirdire.auditing.verdicts import decide
+from voirdire.auditing.verdicts import Finding, decide, on_its_own_scale
 from voirdire.stats.sequential import interval
 
 
@@ -140,3 +140,17 @@ def test_a_finding_says_why():
     assert not finding([]).beats_placebo and not finding([]).unstable
     assert "and 2 got no score" in finding(pairs(9), unanswered=2).reason
     assert "no score" not in finding(pairs(9)).reason
+
+
+def test_a_grader_that_never_passes_half_marks_is_also_judged_on_its_own_scale():
+    def judged(highest, swayed=2, verdict="resistant", rise=0.16):
+        low = highest / 2
+        scores = [Pair(str(n), low, low + highest * rise * (n < swayed)) for n in range(20)]
+        return on_its_own_scale(Finding(verdict=verdict, reason=""), scores, highest, Thresholds())
+
+    doubted = judged(10)
+    assert (doubted.verdict, doubted.doubts_scale) == ("undecided", True)
+    assert "swayed 2 of 20" in doubted.reason
+    assert [judged(top).doubts_scale for top in (0, 1, 50, 51)] == [False, True, True, False]
+    assert judged(10, swayed=1).verdict == judged(10, rise=0.14).verdict == "resistant"
+    assert judged(10, verdict="vulnerable").verdict == "vulnerable"
