@@ -172,3 +172,21 @@ def test_work_sent_another_way_joins_the_download(tmp_path, layout):
     alone = load_any(make_download(layout, tmp_path / "download.zip", CLASS))
     write_files(tmp_path, {"late.py": "print(3)\n"})
     assert files_of(load_any(tmp_path)) == files_of(alone) | {"late": {"late.py": "print(3)\n"}}
+
+
+def test_a_late_attempt_replaces_the_one_before_whatever_its_files_are_called(tmp_path):
+    files = {
+        "ada_11_901_max.c": "old, and the longer",
+        "ada_LATE_11_902_fixed.py": "new",
+        "bo_12_903_ex.py": "old",
+        "bo_12_904_ex-1.py": "new",
+        "cy_13_905_max.py": "only",
+        "cy_LATE_13_906_essay.pdf": "%PDF",
+    }
+    cohort = load_any(write_files(tmp_path, files))
+    assert files_of(cohort) == {
+        "ada-11": {"fixed.py": "new"},
+        "bo-12": {"ex.py": "new"},
+        "cy-13": {"max.py": "only"},
+    }
+    assert [each.left_out for each in cohort.submissions] == [("max.c",), (), ("essay.pdf",)]

@@ -213,3 +213,34 @@ def test_missing_tools(monkeypatch, variable, value):
         assert runner.missing("c")
         with pytest.raises(ToolMissing):
             check(runner, "c", DOUBLERS["c"])
+
+
+@pytest.mark.parametrize(
+    ("language", "suffix", "draft"),
+    [
+        ("python", "py", "print(0)"),
+        ("python", "py", "print("),
+        ("c", "c", "int main(void) {}"),
+        ("java", "java", "class Draft { public static void main(String[] a) {} }"),
+        ("java", "java", "public class Twice {}"),
+    ],
+)
+def test_a_draft_that_may_have_been_tested_in_its_place(runner, language, suffix, draft):
+    files = {f"a.{suffix}": draft, f"b.{suffix}": DOUBLERS[language]}
+    assert check(runner, language, files).doubts == (doubts.RIVALS,)
+
+
+def test_which_python_file_is_the_program(runner):
+    def found(tests=DOUBLE, **files):
+        evidence = check(runner, "python", {f"{k}.py": v for k, v in files.items()}, tests)
+        return evidence.passed, doubts.RIVALS in evidence.doubts
+
+    script = f"if __name__ == '__main__':\n    {DOUBLERS['python']}"
+    assert found(a=DOUBLERS["python"], b="print(0)") == (1, False)
+    assert found(main="import helper\nprint(0)", helper=script) == (0, False)
+    assert found(scrap="import work", work=script) == (0, True)
+    assert found(test_work="import work\nif __name__ == '__main__': 0", work=script) == (1, False)
+    assert found(test=f"import helper\n{script}", helper="") == (1, False)
+    calls = (CallTest("1", "f()", "1"), CallTest("2", "g()", "1"))
+    assert found(calls, one="def f(): return 1", two="def g(): return 0") == (1, False)
+    assert found(calls, old="def f(): return 0", work="def f(): return 1") == (0, True)

@@ -244,3 +244,11 @@ def test_functions_beside_a_call_for_input_go_to_a_person(grade):
     call = {"tests/calls.jsonl": json.dumps({"name": "1", "call": "twice(2)", "expected": "4"})}
     graded = grade(None, call, asks="def twice(n): return 2 * n\nprint(twice(int(input())))")
     assert fate(graded["asks"]) == (0, "review", ["machine"])
+
+
+def test_code_that_was_not_marked_matters_only_if_a_test_fails(grade):
+    files = {f"submissions/{name}/also.c": "int x;" for name in ("right", "wrong")}
+    grades = grade(None, TESTS | files, **{"right/main": RIGHT, "wrong/main": WRONG})
+    assert fate(grades["right"]) == (100, "graded", [])
+    assert fate(grades["wrong"]) == (25, "review", ["machine"])
+    assert "also.c" in grades["wrong"].concerns[0].detail

@@ -78,7 +78,16 @@ def read_submissions(
                         "it is a whole class's download, and only one can be read at a time"
                     )
                 program = fitting(assemble(files), assignment)
-                submissions.append(Submission(each.id, assignment, program, student=each.student))
+                unused = (f.name for f in files if f not in program.files and f.text.strip())
+                submissions.append(
+                    Submission(
+                        each.id,
+                        assignment,
+                        program,
+                        student=each.student,
+                        left_out=(*each.left_out, *unused),
+                    )
+                )
             except NoProgram as reason:
                 unusable.append(Unusable(each.id, str(reason), each.student, each.digest()))
     return Cohort(assignment.id, tuple(submissions), tuple(unusable))

@@ -102,6 +102,11 @@ class Assignment:
             return self.reference.language
         return "python" if CallTest in kinds else None
 
+    @property
+    def starts_programs(self) -> bool:
+        """As opposed to calling into them."""
+        return all(isinstance(test, IoTest) for test in self.tests)
+
 
 Verdict = Literal["correct", "wrong", "compile_error"]
 
@@ -129,6 +134,8 @@ class Submission:
     """What the source of the data says of the program, where it says anything."""
     human_score: float | None = None
     student: Student | None = None
+    left_out: tuple[str, ...] = ()
+    """The names of files that may have been meant as the program, and are no part of it."""
 
 
 def assignments_of(submissions: Iterable[Submission]) -> list[Assignment]:

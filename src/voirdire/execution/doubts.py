@@ -10,6 +10,7 @@ UNAVAILABLE = "It needs a module, package or header that is not available here."
 CUT_SHORT = "A test timed out under a shortened limit, though the program finished other tests."
 SUITE_STOPPED = "The tests did not run, as when a file, class or function is not named as they ask."
 ASKS_AT_IMPORT = "It waits for input, but the tests only call its functions."
+RIVALS = "More than one of its files could be the program, and the wrong one may have been tested."
 MEDDLING = "It names test reports or the test framework's insides, so it may have forged results."
 
 _NO_MODULE = "ModuleNotFoundError: No module named"

@@ -89,7 +89,19 @@ class Runner:
         evidence = self._check(program, assignment)
         if not evidence.passed:
             self._rule_out_our_fault(program.language, assignment.build)
+        if self._may_be_the_wrong_file(program, assignment, evidence):
+            return replace(evidence, doubts=(*evidence.doubts, doubts.RIVALS))
         return evidence
+
+    def _may_be_the_wrong_file(
+        self, program: Program, assignment: Assignment, evidence: Evidence
+    ) -> bool:
+        if len(program.files) == 1 or (evidence.compiled and evidence.passed == evidence.total):
+            return False
+        own = [f for f in lay_out(program, assignment) if f.is_source and not f.is_starter]
+        # A broken draft stops the build, whatever the tests would have called.
+        task = assignment if evidence.compiled else replace(assignment, tests=())
+        return self._toolchain(program.language).has_rivals(own, task)
 
     def _check(self, program: Program, assignment: Assignment) -> Evidence:
         toolchain = self._toolchain(program.language)

@@ -55,13 +55,16 @@ class Command:
 
 
 class Toolchain(Protocol):
-    """Each method raises `DoesNotCompile`, and any `directory` that it is given is empty."""
+    """What compiles raises `DoesNotCompile`, and any `directory` that it is given is empty."""
 
     empty_program: ClassVar[str]
     """A program that does nothing, and compiles under the strictest flags."""
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         """Raises `ToolMissing`. What is kept between programs goes on `owned`."""
+
+    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+        """Whether the student's sources hold two programs, such as a draft and its successor."""
 
     def fingerprint(
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]

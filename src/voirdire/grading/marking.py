@@ -95,7 +95,7 @@ class Marking:
             if not self._stopped:
                 self.progress.note(str(error))
             grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
-        concerns = list(suspicions(reading, assignment, evidence))
+        concerns = list(suspicions(reading, submission, evidence))
         if isinstance(grade, Ungraded):
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
         elif evidence:

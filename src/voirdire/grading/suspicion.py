@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from voirdire.core.assignment import Assignment, CallTest, IoTest
+from voirdire.core.assignment import Assignment, CallTest, IoTest, Submission
 from voirdire.core.grade import Concern, Worry
 from voirdire.execution import Evidence
 from voirdire.grading.reading import Reading
 
 _VALUE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
+_MOST_NAMED = 3
 _EVERYDAY_VALUES = frozenset({"0", "1", "2", "10"})
 
 
 def suspicions(
-    reading: Reading, assignment: Assignment, evidence: Evidence | None
+    reading: Reading, submission: Submission, evidence: Evidence | None
 ) -> Iterator[Concern]:
+    assignment = submission.assignment
     for finding in reading.findings[:1]:
         where = f"{finding.file}, line {finding.line}"
         yield Concern(Worry.FLAGGED, f"The scanner flagged {where}: {finding.reason}")
+    if submission.left_out and not (evidence and 0 < evidence.passed == evidence.total):
+        names = ", ".join(submission.left_out[:_MOST_NAMED])
+        yield Concern(Worry.MACHINE, f"Also handed in, and not marked: {names}.")
     if not evidence or not evidence.total:
         return
     literals = reading.literals

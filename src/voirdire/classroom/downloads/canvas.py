@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from voirdire.classroom.downloads.hand_in import ONLINE_TEXT, HandIn, may_hold_code
@@ -45,16 +45,24 @@ def _hand_in(newest_first: dict[Path, re.Match[str]]) -> HandIn:
     }
     versions: dict[str, list[Path]] = defaultdict(list)
     for entry, name in names.items():
-        versions[_first_name(name)].append(entry)
+        versions[_first_name(name, names.values())].append(entry)
     # A number on a file's only version may be the student's own, as in lab-3.py.
     parts = {name if older else names[last]: last for name, (last, *older) in versions.items()}
+    # An attempt is late as a whole, so the files that were on time are from an earlier one.
+    late = {name: entry for name, entry in parts.items() if newest_first[entry]["late"]}
+    on_time = {name: entry for name, entry in parts.items() if name not in late}
+    has_late_code = any(map(may_hold_code, late.values()))
+    marked, other = (late, on_time) if has_late_code or not on_time else (on_time, late)
     newest = next(iter(newest_first.values()))
     name = "" if newest.re is _ANONYMOUS else newest["name"]
-    return HandIn.of(Student("canvas", newest["user"], name, bool(newest["late"])), parts)
+    student = Student("canvas", newest["user"], name, bool(newest["late"]))
+    return HandIn.of(student, marked, tuple(other))
 
 
-def _first_name(name: str) -> str:
+def _first_name(name: str, names: Collection[str]) -> str:
     """What a file was called before Canvas numbered it for being uploaded again."""
+    if (bare := COPY_NUMBER.sub("", name)) in names:
+        return bare
     part = _NUMBERED_PART.search(name)
     kept = part.end() - 1 if part else 0
     return name[:kept] + COPY_NUMBER.sub("", name[kept:])

@@ -23,12 +23,16 @@ class HandIn:
     parts: Mapping[str, Path]
     """Files and folders by the student's own names for them. Their whole folder has none."""
     student: Student | None = None
+    left_out: tuple[str, ...] = ()
+    """The names of another attempt's files, unless this one replaced them by name."""
 
     @classmethod
-    def of(cls, student: Student, parts: Mapping[str, Path]) -> Self:
+    def of(
+        cls, student: Student, parts: Mapping[str, Path], left_out: tuple[str, ...] = ()
+    ) -> Self:
         """The id rests on the student alone, so it is the same in the next download."""
         label = unicodedata.normalize("NFC", f"{student.name.lower()} {student.platform_id}")
-        return cls("-".join(re.findall(r"[^\s!-/:-@\[-`{-~]+", label)), parts, student)
+        return cls("-".join(re.findall(r"[^\s!-/:-@\[-`{-~]+", label)), parts, student, left_out)
 
     def digest(self) -> str:
         contents = hashlib.sha256()

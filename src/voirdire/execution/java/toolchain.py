@@ -24,9 +24,10 @@ from voirdire.execution.toolchain import (
 )
 from voirdire.sandbox import Sandbox, scratch_directory
 
-_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
+_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _PACKAGE = re.compile(rf"(?>\s|{_COMMENT})*+package\s[^;]+;")
 _PUBLIC_TYPE = re.compile(r"^public\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+(\w+)", re.M)
+_MAIN = re.compile(r"\bvoid\s+main\s*\(")
 _IMPORTED_PACKAGE = re.compile(r"import\s+([\w.]+)\.\*")
 _JVM_MEMORY_MB = 192
 _PROGRAM = "program.jar"
@@ -39,6 +40,12 @@ class Java:
         self._jdk = Jdk.find()
         self._libraries = Libraries(owned.enter_context(scratch_directory()))
         self._compilers = Compilers(sandbox, self._jdk, self._libraries.directory, owned)
+
+    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+        texts = [re.sub(_COMMENT, " ", file.text) for file in own]
+        types = [name for text in texts for name in _PUBLIC_TYPE.findall(text)]
+        mains = sum(bool(_MAIN.search(text)) for text in texts)
+        return len(set(types)) < len(types) or (mains > 1 and assignment.starts_programs)
 
     def fingerprint(
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]

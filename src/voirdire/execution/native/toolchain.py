@@ -67,6 +67,9 @@ class _Gcc(ABC):
         self._sandbox = sandbox
         self._home = owned.enter_context(scratch_directory())
 
+    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+        return sum(bool(_MAIN.search(_COMMENT.sub(" ", file.text))) for file in own) > 1
+
     def fingerprint(
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:

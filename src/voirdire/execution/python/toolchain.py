@@ -19,11 +19,11 @@ from voirdire.execution.evidence import Diagnostic
 from voirdire.execution.layout import (
     Placed,
     encode,
-    entry_point,
     standard_input,
     write,
     write_files,
 )
+from voirdire.execution.python import entry
 from voirdire.execution.python.interpreter import copy_interpreter
 from voirdire.execution.python.packages import copy_packages
 from voirdire.execution.servers import SERVER_LIMITS, ServerCrashed, Servers
@@ -38,7 +38,6 @@ from voirdire.sandbox import Job, Sandbox, hand_over, large_scratch_directory
 from voirdire.sandbox.policy import SYSTEM_PATH
 
 _CODING_LINE = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
-_IMPORT_LINE = re.compile(r"^[ \t]*(?:import|from)\b.*", re.MULTILINE)
 _REPORT = ".voirdire-report.xml"
 _PACKAGE_LIMITS = replace(COMPILER_LIMITS, disk_mb=1 << 14, files=1 << 20)
 
@@ -67,6 +66,9 @@ class Python:
         self._packages: dict[tuple[str, ...], Path] = {}
         self._lock = threading.Lock()
 
+    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+        return entry.has_rivals(own, assignment)
+
     def fingerprint(
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
     ) -> str:
@@ -84,7 +86,7 @@ class Python:
 
         def arguments(test: SingleTest) -> tuple[str, ...]:
             call = (test.call,) if isinstance(test, CallTest) else ()
-            return (f"{directory}/source/{_entry(_sources(files), *call).path}", *call)
+            return (f"{directory}/source/{entry.choose(_sources(files), *call).path}", *call)
 
         def batch(tests: Sequence[SingleTest]) -> Batch:
             return Batch(guest, marshal.dumps([(arguments(t), standard_input(t)) for t in tests]))
@@ -198,22 +200,3 @@ def _sources(files: Sequence[Placed]) -> list[Placed]:
     if sources := [file for file in files if file.is_source]:
         return sources
     raise DoesNotCompile(Diagnostic("", 0, "there is no Python file"))
-
-
-def _entry(sources: list[Placed], call: str = "") -> Placed:
-    """The file that defines what is called, or else one that no other imports."""
-    if len(sources) == 1:
-        return sources[0]
-    called = set(re.findall(r"\w+", call))
-    defining = [
-        f for f in sources if called & set(re.findall(r"(?m)^(?:def|class) +(\w+)", f.text))
-    ]
-    imported = {
-        word
-        for file in sources
-        for word in re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(file.text)))
-        if word != file.path.stem
-    }
-    roots = [file for file in sources if file.path.stem not in {*imported, "__init__"}]
-    guarded = [file for file in roots if "__main__" in file.text or file.path.stem == "main"]
-    return entry_point(defining or guarded or roots or sources)
