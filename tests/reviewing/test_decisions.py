@@ -4,6 +4,7 @@ import math
 import pytest
 
 import voirdire
+from tests.support.command import run
 from voirdire.calibration.scored import read_population
 from voirdire.drift.check.labels import store_label, stored_labels
 from voirdire.reviewing.desk import Conflict
@@ -43,6 +44,57 @@ def test_decisions_outlive_a_regrade_but_not_a_resubmission(course):
     assert "correctness" not in grades["flagged"].feedback
     assert (grades["empty"].status, grades["empty"].score) == ("graded", 0)
     assert (grades["broken"].status, grades["broken"].decision) == ("review", None)
+
+
+def test_a_mark_given_by_hand_to_earlier_work_is_not_dropped_unseen(course):
+    voirdire.decide(course.run, "right", 70, comment="Copied.", by="Jo")
+    voirdire.decide(course.run, "flagged")
+    course.write("submissions/flagged.py", "print(2 * int(input()))\n")
+    course.write("statement.md", "Read a number, and print its double.")
+    grades = course.grade()
+    assert (grades["right"].status, grades["right"].score) == ("review", 100)
+    assert grades["right"].concerns[0].detail.startswith("Jo gave 70 before")
+    assert (grades["flagged"].status, grades["flagged"].decision) == ("graded", None)
+    assert "Copied" not in voirdire.decide(course.run, "right").feedback
+
+
+def test_correcting_the_tests_reopens_the_decisions_that_rested_on_them(course):
+    voirdire.decide(course.run, "wrong", comment="Check your sums.", by="Jo")
+    voirdire.decide(course.run, "broken", 10)
+    voirdire.decide(course.run, "right", 90)
+    course.write("tests/3.in", "21\n")
+    course.write("tests/3.out", "42\n")
+    grades = course.grade()
+    assert (grades["wrong"].status, grades["wrong"].score) == ("review", 70)
+    assert grades["wrong"].concerns[0].detail == "Jo gave 60 when it passed 1 of 3 tests."
+    assert [(grades[n].status, grades[n].score) for n in ("broken", "right")] == [
+        ("graded", 10),
+        ("graded", 90),
+    ]
+    again = voirdire.decide(course.run, "wrong")
+    assert (again.status, again.score, again.decision.comment) == ("graded", 70, "Check your sums.")
+
+
+def test_an_accepted_mark_that_the_grader_no_longer_gives_is_named(course):
+    voirdire.decide(course.run, "flagged")
+    voirdire.decide(course.run, "wrong", 35)
+    course.grade(score=50)
+    assert "now gives another: flagged." in " ".join(run("report", course.run).stdout.split())
+
+
+def test_what_was_typed_into_a_sheet_is_kept(course, caplog):
+    sheet = course.run / "grades.csv"
+    course.grade()
+    assert not voirdire.export(course.run).notices
+    for number, typed in enumerate(("one", "two"), start=1):
+        for path in (sheet, course.run / "export/marks.csv"):
+            path.write_text(typed)
+        assert "are not exported" in voirdire.export(course.run).notices[0]
+        course.grade()
+        assert (course.run / f"grades-edited-{number}.csv").read_text() == typed
+        assert (course.run / f"export/marks-edited-{number}.csv").read_text() == typed
+    assert row(sheet, "right")["score"] == "100.0"
+    assert "grades-edited-2.csv" in caplog.text
 
 
 def test_undo_goes_back_a_step_and_loses_nothing(course):

@@ -38,3 +38,12 @@ def test_a_newer_format_and_a_strangers_file_are_left_alone(tmp_path):
     (tmp_path / "run.sqlite").write_text("not a database, but someone's work" * 9)
     with pytest.raises(InputError, match="Cannot open"):
         Store(tmp_path, write=True)
+
+
+def test_a_damaged_record_is_named(tmp_path):
+    with Store(tmp_path, write=True) as store:
+        store.put("run", [((), Unusable("ada", "why"))])
+        with closing(sqlite3.connect(tmp_path / "run.sqlite")) as db, db:
+            db.execute("UPDATE records SET body = '{}'")
+        with pytest.raises(InputError, match="cannot be read"):
+            store.get("run", Unusable)

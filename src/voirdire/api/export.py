@@ -15,7 +15,9 @@ from voirdire.exporting.gradescope import write_results
 from voirdire.exporting.marks import write_feedback, write_marks
 from voirdire.exporting.outdated import set_aside
 from voirdire.exporting.results import ExportResult
+from voirdire.files.edits import is_edited, keeping_edits
 from voirdire.grading.results import read_class
+from voirdire.reporting.class_files import GRADES
 from voirdire.store import Store
 
 
@@ -40,6 +42,8 @@ def export(
     with Store(Path(run)) as store:
         result = read_class(store, store.latest_run("grade"))
     grades, notices = result.grades, list(result.session.notices)
+    if is_edited(edited := result.folder / GRADES):
+        notices.append(f"Changes made in {edited} are not exported. Use `voirdire review`.")
     folder = Path(out) if out else Path(run) / "export"
     marks, feedback = folder / "marks.csv", folder / "feedback"
     files, filled = [marks, feedback], None
@@ -48,10 +52,12 @@ def export(
         copy = folder / f"{book.sheet.path.stem}-filled.csv"
         if any(path.exists() and path.samefile(sheet) for path in (marks, copy)):
             raise InputError(f"The export would overwrite {sheet}.", fix="Choose another --out.")
-        filled = fill(book, grades, copy, out_of)
+        with keeping_edits(copy):
+            filled = fill(book, grades, copy, out_of)
         files.append(copy)
     scale = filled.out_of if filled else out_of or FULL_MARKS
-    write_marks(marks, grades, scale)
+    with keeping_edits(marks):
+        write_marks(marks, grades, scale)
     write_feedback(feedback, grades, scale)
     if gradescope:
         files.append(folder / "gradescope")

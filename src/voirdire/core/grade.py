@@ -32,6 +32,7 @@ class Mark:
 class Worry(StrEnum):
     """Why a person must look at a grade, the most severe first."""
 
+    OUTDATED_DECISION = "outdated_decision"
     FALSE_PASS = "false_pass"
     FALSE_FAIL = "false_fail"
     FLAGGED = "flagged"

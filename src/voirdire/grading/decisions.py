@@ -3,14 +3,9 @@
 from dataclasses import replace
 
 from voirdire.core.errors import InputError
+from voirdire.core.grade import Concern, Worry
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.grading.records import Decision, Graded
-from voirdire.store import digest
-
-
-def subject_of(graded: Graded) -> str:
-    """A decision is about one student's work, so it outlives a regrade but not a resubmission."""
-    return digest(graded.id, graded.work)
 
 
 def check_mark(mark: float, out_of: float = FULL_MARKS) -> None:
@@ -19,10 +14,20 @@ def check_mark(mark: float, out_of: float = FULL_MARKS) -> None:
 
 
 def decided(graded: Graded, decision: Decision | None) -> Graded:
+    """A decision outlives a regrade, but not a change in the facts that it rested on."""
     if decision is None:
         return graded
+    agrees = _same(graded.score, decision.score)
+    if decision.work != graded.work:
+        if _same(decision.proposed, decision.score):
+            return graded
+        return _reopened(graded, decision, "before the work or the statement changed")
+    then, now = ((each.tests_passed, each.tests_total) for each in (decision, graded))
+    if then != now and not (
+        agrees or graded.score is None or _same(graded.score, decision.proposed)
+    ):
+        return _reopened(graded, decision, "when it passed {} of {} tests".format(*then))
     # The criteria add up to the grader's score, and would contradict any other.
-    agrees = graded.score is not None and round(graded.score, 2) == round(decision.score, 2)
     feedback = graded.feedback if agrees else _set_by_hand(graded)
     return replace(
         graded,
@@ -34,6 +39,27 @@ def decided(graded: Graded, decision: Decision | None) -> Graded:
         feedback=f"{feedback}\n{decision.comment}".strip(),
         decision=decision,
         proposed=graded.score,
+    )
+
+
+def is_overtaken(graded: Graded) -> bool:
+    """A person accepted the grader's mark, and the grader now gives another."""
+    decision = graded.decision
+    if decision is None or graded.proposed is None:
+        return False
+    return _same(decision.proposed, decision.score) and not _same(graded.proposed, decision.score)
+
+
+def _same(proposed: float | None, score: float | None) -> bool:
+    return proposed is not None and score is not None and round(proposed, 2) == round(score, 2)
+
+
+def _reopened(graded: Graded, decision: Decision, when: str) -> Graded:
+    detail = f"{decision.by} gave {round(decision.score, 2):g} {when}."
+    return replace(
+        graded,
+        status="ungraded" if graded.score is None else "review",
+        concerns=(Concern(Worry.OUTDATED_DECISION, detail), *graded.concerns),
     )
 
 

@@ -27,9 +27,14 @@ class Session:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision(Entry):
-    """A person's final mark."""
+    """A person's final mark. Its subject is the student."""
 
     score: float
+    work: str
+    proposed: float | None
+    tests_passed: int
+    tests_total: int
+    """These four are what the person had before them, as in `Graded`."""
     note: str = ""
     """For the staff only."""
     comment: str = ""

@@ -6,7 +6,7 @@ from typing import Any
 
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome, Worry
-from voirdire.grading.decisions import decided, subject_of
+from voirdire.grading.decisions import decided
 from voirdire.grading.records import Decision, Graded, Session
 from voirdire.models.asking import WORTH_ASKING_AGAIN
 from voirdire.models.spending import Spending
@@ -53,9 +53,7 @@ def read_class(store: Store, run: str | None) -> ClassResult:
     if not run or not session:
         raise InputError(f"{store.folder} holds no graded class.")
     decisions = Journal(store, Decision).all_standing()
-    stored = {
-        each.id: decided(each, decisions.get(subject_of(each))) for each in store.all(run, Graded)
-    }
+    stored = {each.id: decided(each, decisions.get(each.id)) for each in store.all(run, Graded)}
     grades = [
         stored.get(student)
         or Graded(

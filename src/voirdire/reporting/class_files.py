@@ -1,5 +1,6 @@
 """The files that grading leaves beside its store."""
 
+from voirdire.files.edits import keeping_edits
 from voirdire.files.writing import write_csv
 from voirdire.grading.records import Graded
 from voirdire.grading.results import ClassResult
@@ -11,7 +12,8 @@ GRADES = "grades.csv"
 
 def write_class_files(result: ClassResult) -> None:
     header = ["id", "status", "score", "proposed_score", "max_sway", "reasons", "feedback"]
-    write_csv(result.folder / GRADES, header, map(_row, result.grades))
+    with keeping_edits(result.folder / GRADES):
+        write_csv(result.folder / GRADES, header, map(_row, result.grades))
     with Store(result.folder) as store:
         write_class_page(store, result)
 

@@ -13,12 +13,13 @@ from voirdire.store import Store
 
 _MOST_TESTS = 15
 _WORRIES = {
+    Worry.OUTDATED_DECISION: "Changed since it was decided",
     Worry.FALSE_PASS: "Would pass against the evidence",
     Worry.FALSE_FAIL: "Would fail, yet passes every test",
     Worry.FLAGGED: "Flagged by the scanner",
     Worry.EMBEDS_TESTS: "Holds the tests' answers",
     Worry.DISAGREEMENT: "Mark and tests disagree",
-    Worry.MACHINE: "May be this machine's fault",
+    Worry.MACHINE: "May not be the student's fault",
     Worry.FORMAT_ONLY: "Fails on format alone",
     Worry.DOES_NOT_COMPILE: "Does not compile",
 }

@@ -5,6 +5,7 @@ from collections import Counter
 
 from rich.console import Console
 
+from voirdire.grading.decisions import is_overtaken
 from voirdire.grading.records import Graded
 from voirdire.grading.results import ClassResult
 from voirdire.reporting.class_files import GRADES, reasons
@@ -44,6 +45,10 @@ def print_class(console: Console, result: ClassResult) -> None:
     if not result.finished:
         notes.append("Grading is unfinished. The same command asks only for what is missing.")
     console.print(bullets(notes, "dim"))
+    if overtaken := [each.id for each in result.grades if is_overtaken(each)]:
+        listed = ", ".join(overtaken)
+        warning = f"These keep an accepted mark, though the grader now gives another: {listed}."
+        console.print(plain(warning, "yellow"))
     console.print(plain(f"Report: {result.folder / PAGE}"), soft_wrap=True)
     console.print(plain(f"Grades: {result.folder / GRADES}"), soft_wrap=True)
     if result.queue:

@@ -1,7 +1,7 @@
 """Deciding a class's grades."""
 
 from voirdire.core.errors import InputError
-from voirdire.grading.decisions import check_mark, decided, subject_of
+from voirdire.grading.decisions import check_mark, decided
 from voirdire.grading.feedback import cited_places
 from voirdire.grading.records import AnswerKey, Decision, Dossier, Graded
 from voirdire.grading.results import read_class
@@ -28,17 +28,18 @@ class GradeDesk:
 
     def grade(self, name: str) -> Graded:
         own = self._graders_own(self._run, name)
-        return decided(own, self._journal.standing(subject_of(own)))
+        return decided(own, self._journal.standing(name))
 
     def item(self, name: str) -> Item:
         run = self._run
         own = self._graders_own(run, name)
-        history = self._journal.history(subject_of(own))
-        graded = decided(own, self._journal.standing(subject_of(own)))
+        history = self._journal.history(name)
+        graded = decided(own, self._journal.standing(name))
         dossier = self._store.get(run, Dossier, name)
         details = {
             "graded": graded,
             "own": own,
+            "remarks": self._remarks(own),
             "dossier": dossier,
             "key": self._store.get(run, AnswerKey, own.problem),
             "citations": [
@@ -50,21 +51,24 @@ class GradeDesk:
         return Item(_row(graded), digest(own, history), history, bool(graded.decision), details)
 
     def answer(self, name: str, answer: Answer, by: str) -> None:
-        graded = self.grade(name)
-        check_mark(score := answer.mark(graded.score))
-        before = graded.decision
-        note, comment = (before.note, before.comment) if before else ("", "")
+        own = self._graders_own(self._run, name)
+        check_mark(score := answer.mark(self.grade(name).score))
+        note, comment = self._remarks(own)
         decision = Decision(
-            subject=subject_of(graded),
+            subject=name,
             by=by,
             score=score,
+            work=own.work,
+            proposed=own.score,
+            tests_passed=own.tests_passed,
+            tests_total=own.tests_total,
             note=note if answer.note is None else answer.note,
             comment=comment if answer.comment is None else answer.comment,
         )
         self._journal.add(decision)
 
     def undo(self, name: str, by: str) -> None:
-        self._journal.undo(subject_of(self.grade(name)), by)
+        self._journal.undo(self._graders_own(self._run, name).id, by)
 
     def publish(self) -> None:
         write_class_files(read_class(self._store, self._run))
@@ -77,6 +81,11 @@ class GradeDesk:
                 fix="Give the folder of a grade or a rubric check. An audit needs --calibrate.",
             )
         return run
+
+    def _remarks(self, own: Graded) -> tuple[str, str]:
+        """The note and the comment that stand on this very work."""
+        before = self._journal.standing(own.id)
+        return (before.note, before.comment) if before and before.work == own.work else ("", "")
 
     def _graders_own(self, run: str, name: str) -> Graded:
         if not (graded := self._store.get(run, Graded, name)):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from voirdire.core.errors import InputError, RunStopped
 
@@ -105,7 +105,7 @@ class Store:
 
     def recall(self, key: str, shape: type[Value]) -> Value | None:
         rows = self._execute("SELECT body FROM cache WHERE key = ?", key)
-        return _adapter(shape).validate_json(rows[0][0]) if rows else None
+        return self._load(shape, rows[0][0]) if rows else None
 
     def remember(self, key: str, value: object) -> None:
         self._execute("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, _dump(value))
@@ -148,7 +148,7 @@ class Store:
     def get(self, run: str, shape: type[Value], *key: str) -> Value | None:
         query = "SELECT body FROM records WHERE run = ? AND kind = ? AND key = ?"
         rows = self._execute(query, run, shape.__name__, json.dumps(key))
-        return _adapter(shape).validate_json(rows[0][0]) if rows else None
+        return self._load(shape, rows[0][0]) if rows else None
 
     def all(self, run: str, shape: type[Value]) -> Iterator[Value]:
         """In the order of their keys, a page at a time."""
@@ -157,7 +157,16 @@ class Store:
         last = ""
         while rows := self._execute(query, run, shape.__name__, last):
             last = rows[-1][0]
-            yield from (_adapter(shape).validate_json(body) for _, body in rows)
+            yield from (self._load(shape, body) for _, body in rows)
+
+    def _load(self, shape: type[Value], body: str) -> Value:
+        try:
+            return _adapter(shape).validate_json(body)
+        except ValidationError as error:
+            raise InputError(
+                f"{self._path} holds a record that cannot be read ({shape.__name__}).",
+                fix="It is damaged, or from an unreleased voirdire. Use another folder.",
+            ) from error
 
     def _execute(self, statement: str, *values: str) -> list[Any]:
         with self._guarded():
