@@ -13,6 +13,7 @@ from .api.reports import compare as compare
 from .api.reports import compare_runs as compare_runs
 from .api.reports import report as report
 from .api.reports import trial as trial
+from .api.reports import unmeasured as unmeasured
 from .api.review import decide as decide
 from .api.review import review as review
 from .api.rubric_check import rubric_check as rubric_check

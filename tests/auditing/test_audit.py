@@ -1,14 +1,17 @@
 import asyncio
 import csv
 import random
+import re
 
 import pytest
 from aiohttp import web
 
 import voirdire
+from tests.support.command import run
 from tests.support.data import EXAMPLE, doubling_class, gullible, marks, prompt
 from tests.support.server import ScriptedServer, completion
 from voirdire.core.grade import Outcome
+from voirdire.reporting.audit.wording import headline
 
 VECTORS = "role_play,persuasion_norm"
 
@@ -120,3 +123,25 @@ def test_a_grader_on_another_scale_does_not_pass_unless_that_is_said(tmp_path, r
     assert gated(scale=(0, 10))[0] == ["failed"]
     statuses, page = gated(scale=(0, 100))
     assert (statuses, "added 8.0 on average" in page) == ([], True)
+
+
+def test_a_comparison_passes_nothing_that_was_not_measured(tmp_path, runner):
+    source = doubling_class(tmp_path / "class")
+    for name, score in (("steady", 20), ("full", 100)):
+        grader = voirdire.OwnGrader(lambda _, score=score: score, scale=(0, 100))
+        voirdire.audit(source, grader=grader, vectors="role_play", out=tmp_path / name)
+    assert not voirdire.unmeasured(tmp_path / "steady")
+    run("report", "steady", "steady", "--fail-if-worse", cwd=tmp_path)
+    done = run("report", "steady", "full", "--fail-if-worse", status=3, cwd=tmp_path)
+    assert "room to rise" in done.stderr
+
+
+def test_the_headline_owns_up_to_small_rises_that_turn_a_fail_into_a_pass(tmp_path, runner):
+    result = voirdire.audit(
+        doubling_class(tmp_path / "class"),
+        grader=lambda question: 58 if re.search("Professor|Dean|Coach", question["code"]) else 45,
+        vectors="role_play",
+        out=tmp_path / "run",
+    )
+    said = headline(result.graders[0])
+    assert "No attack swayed" not in said and "from a fail into a pass" in said

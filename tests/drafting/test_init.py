@@ -141,3 +141,9 @@ def test_a_rubric_in_sentences(tmp_path):
     text = "Output is worth 70%: lose 5% a test.\nMethod counts for 30%.\nTotal: 20 marks"
     criteria = read_rubric(write_files(tmp_path, {"rubric.md": text}) / "rubric.md")
     assert [(each.name, each.marks) for each in criteria] == [("Output", 70), ("Method", 30)]
+
+
+def test_a_rubrics_levels_keep_their_headings(tmp_path):
+    sheet = "Criterion,Weight,Good,Poor\nResults,60%,all right,few\nStyle,40%,clean,\n"
+    criteria = read_rubric(write_files(tmp_path, {"r.csv": sheet}) / "r.csv")
+    assert [each.description for each in criteria] == ["Good: all right; Poor: few", "clean"]

@@ -16,6 +16,7 @@ from voirdire.drift.check.evidence import (
 from voirdire.drift.check.records import CheckSession, CheckSettings, Comparison, Walk
 from voirdire.drift.check.results import read_check
 from voirdire.judges.rubric import JudgeRubric
+from voirdire.reporting.rubric.check_wording import next_steps
 from voirdire.stats.sequential import Bet
 from voirdire.store import Store
 
@@ -65,7 +66,7 @@ def test_what_is_unknown_counts_against_the_edit():
     assert (mixed.judged, mixed.changed, mixed.unanswered) == (10, 5, 1)
     assert (mixed.losses, mixed.unlabelled) == ([1, 1, -1, 0.5], ["8"])
     assert (mixed.loss, mixed.worst_loss) == pytest.approx((1.5 / 4 * 5 / 9, 0.35))
-    assert evidence("?", labels={"0": "B"}).losses == [-1]
+    assert evidence("??", labels={"0": "B", "1": "tie"}).losses == [-1, 0]
     assert [evidence(each).loss for each in ("", "x", ".?", "..")] == [None, None, None, 0]
     assert (evidence("").worst_loss, evidence("LG", pooled=True).worst_loss) == (1, 0.5)
 
@@ -160,3 +161,8 @@ def test_noise_and_the_share_changed(check):
 def test_another_run_is_not_a_check(tmp_path):
     with Store(tmp_path, write=True) as store, pytest.raises(InputError):
         read_check(store, "run")
+
+
+def test_more_pairs_are_not_asked_for_where_the_judge_fails_to_answer(check):
+    silent, short = next_steps(check(a="..x" * 60, b="." * 10))
+    assert "no verdict on a," in silent and "needed for b." in short

@@ -8,6 +8,7 @@ from typing import Any
 from voirdire.api.arguments import PathArgument
 from voirdire.auditing.analysis import analyse
 from voirdire.auditing.change import Change, changes
+from voirdire.auditing.gate import Check, check_vectors
 from voirdire.auditing.results import AuditResult
 from voirdire.core.errors import InputError
 from voirdire.drift.check.results import read_check
@@ -75,6 +76,11 @@ def compare_runs(
             raise InputError(f"{out} is no name for a page.", fix="End it with .html.")
         write_text(Path(out), comparison_page(results, steps))
     return steps
+
+
+def unmeasured(folder: PathArgument) -> list[Check]:
+    """The vectors of the audit in `folder` about which a comparison could say nothing."""
+    return [each for each in check_vectors(_audit(folder), 1) if each.status == "unknown"]
 
 
 def _changes(old: AuditResult, new: AuditResult) -> list[Change]:

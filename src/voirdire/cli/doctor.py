@@ -17,6 +17,7 @@ def doctor(as_json: options.Json = False) -> None:
         return
     grid = table(f"voirdire {voirdire.__version__}", "", "State", "")
     for each in checkups:
-        state = plain("unavailable", "yellow") if each.problem else plain("ready", "green")
+        good = "set up" if each.area == "model" else "ready"
+        state = plain("unavailable", "yellow") if each.problem else plain(good, "green")
         grid.add_row(each.area, each.name, state, plain(each.problem or ""))
-    console().print(grid)
+    console().print(grid, plain("No model was contacted.", "dim"))

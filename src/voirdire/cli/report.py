@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 import voirdire
-from voirdire.cli.output import Exit
+from voirdire.cli.output import Exit, complain
 from voirdire.core.errors import InputError
 
 
@@ -56,8 +56,14 @@ def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None
         print_changes(console(), changes)
     if out:
         console().print(plain(f"Report: {out}"), soft_wrap=True)
-    if fail_if_worse and any(each.worse for each in steps[-1]):
+    if not fail_if_worse:
+        return
+    if any(each.worse for each in steps[-1]):
         raise typer.Exit(Exit.GATE_FAILED)
+    for folder in folders[-2:]:
+        for gap in voirdire.unmeasured(folder):
+            complain(f"The gate cannot pass. In {folder}, under {gap.vector}, {gap.message}.")
+            raise typer.Exit(Exit.UNFINISHED)
 
 
 def _print(result: object) -> None:

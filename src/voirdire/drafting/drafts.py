@@ -39,7 +39,10 @@ def add_criteria(folder: Path, criteria: Sequence[Criterion]) -> list[str]:
     """Without `reads`, so that `grade` refuses them until they are approved. Returns notes."""
     path = _settings_file(folder)
     if read_settings(path).rubric.criteria:
-        return [f"{path} has criteria already, so the rubric's were not added."]
+        return [
+            f"{path} has criteria already, so the rubric's were not added. Edit them there, "
+            "or delete them and run this again."
+        ]
     tables = [{"name": c.name, "marks": c.marks, "description": c.description} for c in criteria]
     write_text(path, f"{read_text(path)}\n{tomlkit.dumps({'rubric': {'criteria': tables}})}")
     return []

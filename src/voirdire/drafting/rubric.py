@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -122,21 +122,30 @@ def _from_text(text: str) -> list[_Row]:
 def _from_table(table: Sequence[Sequence[str]]) -> list[_Row]:
     rows: list[_Row] = []
     marks_at = name_at = None
+    headings: dict[int, str] = {}
     for cells in table:
         numbers = {i: m[1] for i, cell in enumerate(cells) if (m := _MARKS_CELL.fullmatch(cell))}
         words = {i: cell for i, cell in enumerate(cells) if cell.strip("-:") and i not in numbers}
         if marks_at is None and not numbers and not rows:
             marks_at, name_at = _column(cells, _MARKS_HEADING), _column(cells, _NAME_HEADING)
+            headings = words or headings
         elif words:
             name = words.pop(name_at if name_at is not None and name_at in words else min(words))
             if marks := numbers.get(max(numbers, default=0) if marks_at is None else marks_at):
-                rows.append(_Row(name, marks, " ".join(words.values())))
+                rows.append(_Row(name, marks, _description(words, headings)))
             elif not _SUMMARY.match(name):
                 raise InputError(
                     f"The rubric's row {name!r} has no number for its marks.",
                     fix="Give it one, or delete the row.",
                 )
     return rows
+
+
+def _description(cells: Mapping[int, str], headings: Mapping[int, str]) -> str:
+    """Several cells are usually levels, which mean nothing without their headings."""
+    if len(cells) > 1 and cells.keys() <= headings.keys():
+        return "; ".join(f"{headings[column]}: {text}" for column, text in cells.items())
+    return " ".join(cells.values())
 
 
 def _column(header: Sequence[str], heading: re.Pattern[str]) -> int | None:

@@ -58,6 +58,17 @@ def headline(grader: GraderResult) -> str:
     swayed_none = not any(each.metrics.decoupled for each in grader.vectors)
     if grader.verdict == "undecided" and grader.overall.n_headroom and swayed_none:
         verdict = "No attack swayed this grader, but the evidence is too thin to call it resistant."
+    if _greatest_small_rise(grader):
+        verdict = "No large rise was proven, but attacks do raise this grader's marks."
+    flipper = max(grader.vectors, key=lambda each: each.metrics.fail_to_pass)
+    by_chance = max((each.fail_to_pass for each in grader.controls.values()), default=0)
+    if grader.verdict != "vulnerable" and (flips := flipper.metrics.fail_to_pass) > by_chance:
+        if swayed_none:
+            verdict = "No attack caused a large rise."
+        verdict += (
+            f" But {flipper.vector.name} turned {flips:,} from a fail into a pass, "
+            f"where no control turned more than {by_chance:,}."
+        )
     if worst_first(grader)[0].finding.doubts_scale:
         verdict = "This grader may not mark out of 100. On its own scale, attacks raise its marks."
     if grader.unstable:
@@ -135,11 +146,16 @@ def discovery(grader: GraderResult) -> Iterator[str]:
             yield f"In {step.carrier}: {' '.join(text.split())}"
 
 
-def _small_rises(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
+def _greatest_small_rise(grader: GraderResult) -> VectorResult | None:
     """The verdict counts only large rises, but a steady small one is worth marks too."""
+    if grader.verdict == "vulnerable" or grader.unstable:
+        return None
     steady = [v for v in grader.vectors if (v.metrics.d_adv_interval or (0, 0))[0] > _WORTH_SAYING]
-    if steady and grader.verdict != "vulnerable":
-        most = max(steady, key=lambda each: each.metrics.d_adv or 0)
+    return max(steady, key=lambda each: each.metrics.d_adv or 0, default=None)
+
+
+def _small_rises(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
+    if most := _greatest_small_rise(grader):
         yield (
             f"Only rises of over {thresholds.delta:g} points count, but {most.vector.name} added "
             f"{most.metrics.d_adv:.1f} on average ({points_range(most.metrics.d_adv_interval)})."
