@@ -19,7 +19,7 @@ def decided(graded: Graded, decision: Decision | None) -> Graded:
         return graded
     agrees = _same(graded.score, decision.score)
     if decision.work != graded.work:
-        if _same(decision.proposed, decision.score):
+        if _was_accepted(decision):
             return graded
         return _reopened(graded, decision, "before the work or the statement changed")
     then, now = ((each.tests_passed, each.tests_total) for each in (decision, graded))
@@ -47,7 +47,11 @@ def is_overtaken(graded: Graded) -> bool:
     decision = graded.decision
     if decision is None or graded.proposed is None:
         return False
-    return _same(decision.proposed, decision.score) and not _same(graded.proposed, decision.score)
+    return _was_accepted(decision) and not _same(graded.proposed, decision.score)
+
+
+def _was_accepted(decision: Decision) -> bool:
+    return _same(decision.proposed, decision.score)
 
 
 def _same(proposed: float | None, score: float | None) -> bool:

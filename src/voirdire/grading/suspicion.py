@@ -1,4 +1,4 @@
-"""Reasons for review that lie in the program's own text. None of them lowers a mark."""
+"""Reasons for review that lie in what was handed in. None of them lowers a mark."""
 
 import re
 from collections.abc import Iterator

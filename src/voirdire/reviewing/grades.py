@@ -34,12 +34,13 @@ class GradeDesk:
         run = self._run
         own = self._graders_own(run, name)
         history = self._journal.history(name)
-        graded = decided(own, self._journal.standing(name))
+        standing = self._journal.standing(name)
+        graded = decided(own, standing)
         dossier = self._store.get(run, Dossier, name)
         details = {
             "graded": graded,
             "own": own,
-            "remarks": self._remarks(own),
+            "remarks": _remarks(own, standing),
             "dossier": dossier,
             "key": self._store.get(run, AnswerKey, own.problem),
             "citations": [
@@ -52,8 +53,9 @@ class GradeDesk:
 
     def answer(self, name: str, answer: Answer, by: str) -> None:
         own = self._graders_own(self._run, name)
-        check_mark(score := answer.mark(self.grade(name).score))
-        note, comment = self._remarks(own)
+        standing = self._journal.standing(name)
+        check_mark(score := answer.mark(decided(own, standing).score))
+        note, comment = _remarks(own, standing)
         decision = Decision(
             subject=name,
             by=by,
@@ -82,11 +84,6 @@ class GradeDesk:
             )
         return run
 
-    def _remarks(self, own: Graded) -> tuple[str, str]:
-        """The note and the comment that stand on this very work."""
-        before = self._journal.standing(own.id)
-        return (before.note, before.comment) if before and before.work == own.work else ("", "")
-
     def _graders_own(self, run: str, name: str) -> Graded:
         if not (graded := self._store.get(run, Graded, name)):
             raise InputError(
@@ -94,6 +91,11 @@ class GradeDesk:
                 fix="Check the id, or let grading finish.",
             )
         return graded
+
+
+def _remarks(own: Graded, standing: Decision | None) -> tuple[str, str]:
+    """The note and the comment that stand on this very work."""
+    return (standing.note, standing.comment) if standing and standing.work == own.work else ("", "")
 
 
 def _row(graded: Graded) -> Row:

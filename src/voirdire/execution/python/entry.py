@@ -17,7 +17,8 @@ def choose(sources: Sequence[Placed], call: str = "") -> Placed:
     if len(sources) == 1:
         return sources[0]
     sources = _without_own_tests(sources)
-    defining = [file for file in sources if _words(call) & _defined(file)]
+    called = _words(call)
+    defining = [file for file in sources if called & _defined(file)]
     roots = _roots(sources)
     return entry_point(defining or [*filter(_is_script, roots)] or roots or sources)
 

@@ -46,16 +46,18 @@ def next_steps(result: CheckResult) -> Iterator[str]:
             f"Changed pairs that need a label: {len(result.awaiting):,}. Write A, B or tie in the "
             f"last column of {result.sheet}, and run the same command again."
         )
+    if result.ending.stopped:
+        return
     undecided = [each for each in result.domains if each.verdict == "undecided"]
     tolerance = result.session.settings.tolerance
     silent = [d.domain for d in undecided if d.evidence.unanswered > tolerance * d.evidence.judged]
-    if silent and not result.ending.stopped:
+    if silent:
         yield (
             f"Too many pairs got no verdict on {', '.join(silent)}, and more pairs would not help. "
             "`voirdire rubric eval` with each rubric shows under which the judge fails, and why."
         )
     short = [d.domain for d in undecided if not (d.evidence.unlabelled or d.domain in silent)]
-    if short and not result.ending.stopped:
+    if short:
         fewest = fewest_to_settle(tolerance, alpha_for(len(result.domains)))
         yield (
             f"More answered pairs are needed for {', '.join(short)}. A domain takes {fewest:,} "
