@@ -115,7 +115,7 @@ Verdict = Literal["correct", "wrong", "compile_error"]
 class Student:
     """Who handed something in, as far as the download says."""
 
-    platform: Literal["canvas", "moodle", "gradescope", "repository"]
+    platform: Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope", "repository"]
     platform_id: str
     """What the platform's own sheet knows them by: Canvas's user id, Moodle's participant id."""
     name: str = ""
