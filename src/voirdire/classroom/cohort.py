@@ -10,6 +10,8 @@ class Cohort:
     name: str
     submissions: tuple[Submission, ...]
     unusable: tuple[Unusable, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What the teacher should know of their own files, such as those that play no part."""
 
     @property
     def ids(self) -> tuple[str, ...]:

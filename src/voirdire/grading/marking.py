@@ -30,7 +30,8 @@ class Marking:
     progress: Progress
     _stopped: Ungraded | None = None
 
-    async def gather_evidence(self, submissions: Sequence[Submission]) -> None:
+    async def gather_evidence(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
+        """Returns what the teacher should know of the set-up."""
         for assignment in assignments_of(submissions):
             await check_reference(assignment, self.witness)
         found = []
@@ -44,6 +45,7 @@ class Marking:
         self.progress.begin("Compiling and testing", len(submissions))
         await for_each(submissions, examine, 2 * self.witness.runner.slots)
         check_builds(found)
+        return ()
 
     async def mark(self, submissions: Sequence[Submission]) -> None:
         marked = set()
