@@ -1,6 +1,7 @@
 """Setting the grading of a class up, and running it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -77,7 +78,9 @@ async def grade_class(
             calls_at_once=bench.accounts.calls_at_once,
             progress=progress,
         )
-        await marking.gather_evidence(cohort.submissions)
+        found = await marking.gather_evidence(cohort.submissions)
+        # After the run has its id: a remark on the set-up makes no new run.
+        session = replace(session, notices=(*cohort.notices, *found, *session.notices))
         left_out = (
             Graded(
                 id=each.id,
