@@ -20,9 +20,11 @@ from voirdire.cli import (
     scan,
 )
 from voirdire.cli.output import Exit, complain
+from voirdire.cli.repeats import NoRepeats
 from voirdire.core.errors import RunStopped, VoirdireError
 
 app = typer.Typer(
+    cls=NoRepeats,
     help="Find out whether an LLM code grader can be swayed, and grade with one that cannot be.",
     no_args_is_help=True,
     add_completion=False,
