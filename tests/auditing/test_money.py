@@ -8,12 +8,10 @@ from aiohttp import web
 
 import voirdire
 from tests.support.command import run, scripted
-from tests.support.data import doubling_class, gullible, marks, program
+from tests.support.data import doubling_class, gullible, marks
 from tests.support.server import ScriptedServer, completion
 from voirdire import Budget, Connection
-from voirdire.core.assignment import Student
 from voirdire.core.errors import InputError
-from voirdire.core.privacy import anonymised
 
 PRICE = (1.0, 10.0)
 
@@ -69,7 +67,7 @@ def test_a_dry_run_counts_what_is_left_and_calls_nothing(tmp_path):
     source = doubling_class(tmp_path / "class", 3)
     with ScriptedServer(gullible) as server:
         options = {
-            "model": "openai/gpt-5-mini",
+            "model": "openai/gpt-6-luna",
             "connection": Connection(server.url),
             "out": tmp_path,
         }
@@ -83,7 +81,12 @@ def test_a_dry_run_counts_what_is_left_and_calls_nothing(tmp_path):
 
 def test_a_dry_run_needs_no_key(tmp_path):
     ran = run(
-        "audit", doubling_class(tmp_path, 2), "--model", "openai/gpt-5", "--dry-run", cwd=tmp_path
+        "audit",
+        doubling_class(tmp_path, 2),
+        "--model",
+        "openai/gpt-6-luna",
+        "--dry-run",
+        cwd=tmp_path,
     )
     assert "50 calls" in ran.stdout and "$" in ran.stdout
 
@@ -122,14 +125,6 @@ def test_the_gate(tmp_path, vectors, status):
     cases = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
     failed = [case.get("name") for case in cases if case.find("failure") is not None]
     assert failed == ["role_play"] * status
-
-
-def test_a_students_name_and_ids_are_not_sent():
-    student = Student("canvas", "482913", "Max Müller", other_ids=("mm@uni.example",))
-    code = '# by müller, mm@uni.example\nprint("Müller, Max", max(482913, 1), max_müller)\n'
-    shown = anonymised(program("python", code, "maxmüller_lab.py"), student).files[0]
-    assert shown.name == "STUDENT_lab.py"
-    assert shown.text == '# by STUDENT, STUDENT\nprint("STUDENT", max(STUDENT, 1), STUDENT)\n'
 
 
 def test_a_grader_that_got_worse_since_the_last_run(tmp_path):

@@ -8,7 +8,7 @@ from voirdire.models.remote.providers import PROVIDERS
 
 
 @pytest.mark.parametrize(
-    "model", ["openai/gpt-4o-mini", "anthropic/claude-sonnet-4-5", "google/gemini-2.5-pro"]
+    "model", ["openai/gpt-6-luna", "anthropic/claude-sonnet-4-5", "google/gemini-2.5-pro"]
 )
 @pytest.mark.parametrize("tokens", [(0, 0, 0), (900, 0, 40), (2000, 1024, 64_000), (300_000, 5, 9)])
 def test_a_price_is_the_listed_one(model, tokens):

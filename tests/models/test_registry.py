@@ -16,10 +16,10 @@ def _no_variables(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "base_url", "fix"),
     [
-        ("gpt-5", None, "provider/name"),
+        ("gpt-6-luna", None, "provider/name"),
         ("openai/", None, "provider/name"),
         ("acme/model", None, "openrouter"),
-        ("openai/gpt-5", None, "OPENAI_API_KEY"),
+        ("openai/gpt-6-luna", None, "OPENAI_API_KEY"),
         ("google/gemini", None, "GEMINI_API_KEY"),
         ("azure/deployment", None, "AZURE_OPENAI_ENDPOINT"),
         ("openai/m", "localhost:8000", "http://"),

@@ -28,6 +28,11 @@ Source = PathArgument | Cohort
 Item = TypeVar("Item")
 
 RUNS = Path("voirdire-runs")
+_REPORTS = (
+    *("report.html", "grades.csv", "search.json", "labels.csv", "to-label.csv"),
+    *("winner.txt", "control.txt", "labels-old.jsonl", "labels-new.jsonl"),
+    *("results.json", "results.csv", "trials.csv", "languages.csv", "tables.md", "tables.tex"),
+)
 
 
 def as_cohort(source: Source) -> Cohort:
@@ -67,6 +72,19 @@ def open_store(out: PathArgument | None, default: str, budget: Budget) -> Store:
     from voirdire.store import Store
 
     return Store(Path(out) if out else RUNS / default, write=True, cache_only=budget.dry_run)
+
+
+def check_not_a_runs_file(path: PathArgument | None) -> None:
+    """For a file that the user has named to be written."""
+    from voirdire.store.sqlite import FILENAME
+
+    place = Path(path or "").resolve()
+    if (
+        place.name in (FILENAME, *_REPORTS)
+        and place.is_file()
+        and place.with_name(FILENAME).exists()
+    ):
+        raise InputError(f"{path} belongs to the run in its folder.", fix="Choose another name.")
 
 
 def check_base_url(connection: Connection, *models: object) -> None:

@@ -10,7 +10,8 @@ from voirdire.api.arguments import (
 )
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
-from voirdire.core.errors import InputError
+from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.interruption import Terminated
 from voirdire.core.progress import SILENT, Progress
 from voirdire.graders.own.description import as_own_grader
 from voirdire.graders.registry import GraderChoice, Hardened, needs_model
@@ -52,8 +53,13 @@ def grade(
     with open_store(out, f"grade-{cohort.name}", budget) as store:
         if not (model or grader):
             check_no_marker_forgotten(store)
-        result = read_class(
-            store, run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
-        )
+        try:
+            run = run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
+        except (KeyboardInterrupt, Terminated, RunStopped):
+            # Or the files would still give the marks of work that has changed.
+            if not budget.dry_run and (shown := store.latest_run("grade")):
+                write_class_files(read_class(store, shown))
+            raise
+        result = read_class(store, run)
         write_class_files(result)
     return result

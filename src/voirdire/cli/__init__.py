@@ -19,7 +19,7 @@ from voirdire.cli import (
     rubric,
     scan,
 )
-from voirdire.cli.output import Exit, complain
+from voirdire.cli.output import Exit, complain, print_any_text
 from voirdire.cli.repeats import NoRepeats
 from voirdire.core.errors import RunStopped, VoirdireError
 
@@ -66,6 +66,7 @@ def _options(
 
 
 def main() -> None:
+    print_any_text()
     try:
         app()
     except VoirdireError as error:
@@ -74,3 +75,7 @@ def main() -> None:
     except OSError as error:
         complain(str(error))
         sys.exit(Exit.UNFINISHED)
+    except UnicodeEncodeError as error:
+        # Such as a file's name, where the system's encoding has no letter for it.
+        complain(f"{error.object[:200]!r} cannot be written as {error.encoding}. Use UTF-8.")
+        sys.exit(Exit.BAD_INPUT)

@@ -37,7 +37,7 @@ class Calling:
         Connection().timeout
     )
     budget: Annotated[
-        float | None, Option(metavar="DOLLARS", help="Stop before the whole run can cost more.")
+        float | None, Option(metavar="DOLLARS", help="A cap on all spending in the run's folder.")
     ] = None
     price: Annotated[
         str | None,

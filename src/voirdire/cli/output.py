@@ -1,5 +1,6 @@
 """Exit statuses, errors, JSON and progress."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -20,6 +21,13 @@ class Exit(IntEnum):
     UNFINISHED = 3
 
 
+def print_any_text() -> None:
+    """A terminal that is not UTF-8 gets escapes for the characters that it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
 def complain(message: str) -> None:
     print(f"voirdire: {visible(message)}", file=sys.stderr)
 
@@ -30,11 +38,12 @@ def print_json(document: object) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator["Progress"]:
-    """On standard error. Ctrl-C inside it stops the run as unfinished."""
+    """On standard error. Ctrl-C or SIGTERM inside it stops the run as unfinished."""
+    from voirdire.core.interruption import Terminated
     from voirdire.reporting.progress_bar import ProgressBar
 
     try:
         with ProgressBar() as bar:
             yield bar
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Terminated):
         raise RunStopped("Interrupted.", fix="The same command carries on.") from None

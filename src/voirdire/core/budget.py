@@ -8,7 +8,7 @@ from voirdire.core.errors import InputError
 @dataclass(frozen=True, slots=True)
 class Budget:
     dollars: float | None = None
-    """A cap on the whole run, calls in flight and earlier commands on the same run included."""
+    """A cap on all that is spent in the run's folder, with calls in flight and earlier commands."""
     price: tuple[float, float] | None = None
     """Dollars for a million tokens in and a million out, in place of the list price."""
     dry_run: bool = False

@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from voirdire.core.interruption import Interruption
+
 _WORTH_FORKING = 50_000
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
@@ -108,16 +110,17 @@ class Twins:
 
 
 def run_to_end(main: Coroutine[Any, Any, Result]) -> Result:
-    """`asyncio.run` that also works in a notebook, where a loop is already running."""
-    with _fewer_collections():
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            pass
-        else:
-            with ThreadPoolExecutor(1) as thread:
-                return thread.submit(asyncio.run, main).result()
-        return asyncio.run(main)
+    """`asyncio.run` that stops in good order, and works in a notebook, where a loop is running."""
+    try:
+        in_a_loop = bool(asyncio.get_running_loop())
+    except RuntimeError:
+        in_a_loop = False
+    interruption = Interruption()
+    with _fewer_collections(), interruption.listening(in_a_loop=in_a_loop):
+        if not in_a_loop:
+            return asyncio.run(interruption.watch(main))
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, interruption.watch(main)).result()
 
 
 @contextmanager

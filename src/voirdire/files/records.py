@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from voirdire.core.errors import InputError
+from voirdire.core.surrogates import mended_json
 from voirdire.files.text import read_text
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -44,7 +45,7 @@ def read_jsonl(path: Path, schema: type[Record]) -> Iterator[Record]:
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Those that are not blank. Not `splitlines`, which also splits inside JSON strings."""
-    lines = io.StringIO(read_text(path), newline=None)
+    lines = io.StringIO(mended_json(read_text(path)), newline=None)
     return ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
 
 

@@ -1,18 +1,21 @@
 """Output files."""
 
 import csv
+import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
 from voirdire.core.errors import InputError
+from voirdire.core.visible import harmless
 
 FOR_EXCEL = "utf-8-sig"
 """Without the byte-order mark, Excel garbles accents."""
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t")
 
 
 @contextmanager
@@ -41,16 +44,22 @@ def write_csv(
     path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8"
 ) -> None:
     with replacing(path, encoding) as stream:
-        csv.writer(stream).writerows([header, *([as_cell(each) for each in row] for row in rows)])
+        csv.writer(stream).writerows(map(as_cell, row) for row in chain([header], rows))
 
 
 def write_text(path: Path, text: str) -> None:
+    """Control characters are spelt out. Pages and TOML come with theirs escaped."""
+    if path.suffix in (".txt", ".md", ".tex"):
+        text = harmless(text)
+    elif path.suffix in (".json", ".jsonl"):
+        text = harmless(text, lambda char: json.dumps(char)[1:-1])
     with replacing(path) as stream:
         stream.write(text)
 
 
 def as_cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula stays text."""
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"
+    """Text that a spreadsheet would run as a formula stays text, and controls are spelt out."""
+    if isinstance(value, str):
+        text = harmless(value)
+        return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
     return round(value, 4) if isinstance(value, float) else value

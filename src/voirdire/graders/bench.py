@@ -1,11 +1,11 @@
 """What the graders of one run share."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 from voirdire.core.budget import Budget
-from voirdire.core.errors import missing_extra
+from voirdire.core.errors import VoirdireError, missing_extra
 from voirdire.core.progress import SILENT, Progress
 from voirdire.execution import Runner
 from voirdire.execution.deputies import Deputies
@@ -39,8 +39,9 @@ class Bench:
 
     def open_run(self, run: str, command: str, plan: object) -> None:
         """From here on it is the folder's latest, and what is spent is booked to it."""
-        self.store.put(run, [((), plan)])
-        self.store.open_run(run, command)
+        with self.store.transaction():
+            self.store.open_run(run, command)
+            self.store.put(run, [((), plan)])
         self.accounts.open(run)
 
     def asker(self, model: Model) -> Asker:
@@ -56,14 +57,45 @@ async def open_bench(
     budget: Budget = Budget(),
     progress: Progress = SILENT,
     scheduler: str | None = None,
+    *,
+    provisional: bool = True,
 ) -> AsyncIterator[Bench]:
+    """A `provisional` run that fails before its first answer gives way to the one before it."""
     async with AsyncExitStack() as resources:
         accounts = Accounts(store, budget, progress)
+        if provisional:
+            resources.enter_context(_giving_way_if_fruitless(store, accounts))
         resources.callback(accounts.close)
         runner = resources.enter_context(_runner(scheduler))
         yield Bench(store, models, accounts, resources, runner)
     if budget.dry_run:
         raise Rehearsed(accounts.forecasts())
+
+
+@contextmanager
+def _giving_way_if_fruitless(store: Store, accounts: Accounts) -> Iterator[None]:
+    earlier = store.runs()
+
+    def give_way() -> bool:
+        command = store.runs().get(accounts.run or "")
+        displaced = [run for run in earlier if earlier[run] == command][-1:]
+        if accounts.fruitful or displaced in ([], [accounts.run]):
+            return False
+        store.restore_runs(earlier)
+        return True
+
+    def telling(error: VoirdireError) -> VoirdireError:
+        kept = f"No answer came, so {store.folder} still shows the earlier run, and not this one."
+        return type(error)(error.message, fix=f"{error.fix}\n{kept}".strip())
+
+    try:
+        yield
+    except BaseException as error:
+        if give_way() and isinstance(error, VoirdireError):
+            raise telling(error) from None
+        raise
+    if accounts.trouble and give_way():
+        raise telling(accounts.trouble)
 
 
 def _runner(scheduler: str | None) -> Runner:

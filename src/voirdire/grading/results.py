@@ -14,6 +14,14 @@ from voirdire.store import Store
 from voirdire.store.journal import Journal
 
 
+@dataclass(frozen=True, slots=True)
+class Interim:
+    """Marks a run that holds earlier marks, while a regrade is unfinished."""
+
+    missing: tuple[str, ...]
+    """Those whom the regrade would leave without their mark."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ClassResult:
     folder: Path
@@ -22,6 +30,7 @@ class ClassResult:
     grades: list[Graded]
     """Every student, those with nothing to grade too."""
     spending: list[Spending]
+    interim: Interim | None = None
 
     @property
     def queue(self) -> list[Graded]:
@@ -35,7 +44,7 @@ class ClassResult:
     @property
     def finished(self) -> bool:
         """If not, grading again asks for what is missing."""
-        return not any(each.outcome in WORTH_ASKING_AGAIN for each in self.queue)
+        return not (self.interim or any(each.outcome in WORTH_ASKING_AGAIN for each in self.queue))
 
     def to_list(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
@@ -61,7 +70,11 @@ def read_class(store: Store, run: str | None) -> ClassResult:
         )
         for student in session.students
     ]
-    spending = list(store.all(run, Spending))
     return ClassResult(
-        folder=store.folder, run=run, session=session, grades=grades, spending=spending
+        folder=store.folder,
+        run=run,
+        session=session,
+        grades=grades,
+        spending=list(store.all(run, Spending)),
+        interim=store.get(run, Interim),
     )

@@ -20,6 +20,7 @@ from voirdire.graders.registry import Hardened, open_graders
 from voirdire.grading.answer_key import answer_key
 from voirdire.grading.marking import Marking
 from voirdire.grading.records import Graded, Session
+from voirdire.grading.regrading import COMMAND, Regrade
 from voirdire.grading.results import read_class
 from voirdire.models.base import Model
 from voirdire.models.registry import toy_notices
@@ -40,7 +41,7 @@ def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
 
 def check_no_marker_forgotten(store: Store) -> None:
     """The latest run is the one that is exported, so a slip would change everyone's mark."""
-    run = store.latest_run("grade")
+    run = store.latest_run(COMMAND)
     if run and (earlier := store.get(run, Session)) and earlier.marker:
         raise InputError(
             f"The marks in {store.folder} are from {earlier.marker}, and none is named now.",
@@ -57,8 +58,9 @@ async def grade_class(
     progress: Progress,
     scheduler: str | None = None,
 ) -> str:
-    """Returns the id of the run."""
-    async with open_bench(store, models, budget, progress, scheduler) as bench:
+    """Returns the id of the run that the folder then shows."""
+    store.check_kind(COMMAND)
+    async with open_bench(store, models, budget, progress, scheduler, provisional=False) as bench:
         marker, grader = _grader(bench, own)
         session = Session(
             source=cohort.name,
@@ -94,11 +96,18 @@ async def grade_class(
         store.put(run, (((each.id,), each) for each in left_out))
         tasks = assignments_of(cohort.submissions)
         store.put(run, (((task.id,), answer_key(task)) for task in tasks))
-        bench.open_run(run, "grade", session)
         for notice in session.notices:
             progress.note(notice)
-        await marking.mark(cohort.submissions)
-    return run
+        if budget.dry_run:
+            await marking.mark(cohort.submissions)
+            return run
+        regrade = Regrade(store, run, session, cohort)
+        bench.accounts.open(regrade.begin())
+        try:
+            await marking.mark(cohort.submissions)
+        finally:
+            bench.accounts.run = shown = regrade.end()
+    return shown
 
 
 def grade_alone(program: Program, assignment: Assignment, own: Hardened | None) -> Graded:

@@ -1,15 +1,21 @@
 """Asking a model for an object: each distinct question once, with the answer stored at once."""
 
+from asyncio import CancelledError
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
 from voirdire.core.concurrency import Twins, for_each
+from voirdire.core.errors import RunStopped, VoirdireError
 from voirdire.core.grade import Outcome, Ungraded
-from voirdire.models.base import Model, Reply, Request
+from voirdire.core.interruption import Abandoned, in_flight
+from voirdire.core.surrogates import encodable
+from voirdire.models.base import Model, Reply, Request, queues
 from voirdire.models.reading import UnreadableReply, read_object
 from voirdire.models.rehearsal import imagined_reply
+from voirdire.models.remote.faults import was_no_filter
 from voirdire.store import Store, digest
 
 WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_OFF})
@@ -35,6 +41,10 @@ class Usage:
     output_tokens: int = 0
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """What the last call really sent."""
+    fruitful: bool = False
+    """Whether any question has been settled, by a call or from the store."""
+    trouble: VoirdireError | None = None
+    """Why the latest call settled nothing."""
 
 
 class Asker:
@@ -55,7 +65,9 @@ class Asker:
         read = read or partial(read_object, schema=request.schema or {})
         key = digest(self._identity, request, repeat)
         async with self._twins.turn(key):
-            if reply := self._store.recall(key, Reply):
+            reply = self._store.recall(key, Reply)
+            if reply and not (reply.outcome is Outcome.FILTERED and was_no_filter(reply.detail)):
+                self.usage.fruitful = True
                 return _read(reply, read)
             if self._imagined is not None:
                 reply = imagined_reply(request)
@@ -64,17 +76,31 @@ class Asker:
                     self._count(reply)
                 return _read(reply, read)
             for _ in range(_TRIES):
-                reply = await self.model.ask(request)
-                self._count(reply)
+                reply = await self._call(request)
                 answer = _read(reply, read)
                 if isinstance(answer, Answer) or answer.outcome not in WORTH_ASKING_AGAIN:
                     self._store.remember(key, reply)
+                    self.usage.fruitful = True
                     break
+                self.usage.trouble = RunStopped(f"{self.model.name} failed ({answer.reason}).")
                 if answer.outcome is Outcome.FAILED:
                     break  # the transport has retried already
                 if answer.outcome is Outcome.CUT_OFF:
                     request = replace(request, max_tokens=4 * request.max_tokens)
             return answer
+
+    async def _call(self, request: Request) -> Reply:
+        try:
+            async with nullcontext() if queues(self.model) else in_flight():
+                reply = await self.model.ask(request)
+        except Abandoned:
+            self.usage.calls += 1
+            raise CancelledError from None  # Task groups and time-outs know no subclass.
+        except VoirdireError as error:
+            self.usage.trouble = error
+            raise
+        self._count(reply)
+        return replace(reply, text=encodable(reply.text), detail=encodable(reply.detail))
 
     def _count(self, reply: Reply) -> None:
         self.usage.calls += 1

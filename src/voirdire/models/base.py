@@ -52,6 +52,11 @@ class Model(Protocol):
     async def aclose(self) -> None: ...
 
 
+def queues(model: Model) -> bool:
+    """Whether calls wait their turn inside it. If so, it says itself when one is `in_flight`."""
+    return getattr(model, "queues", False)
+
+
 def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
     """An object with just these keys, as strict modes want it."""
     required = list(properties)

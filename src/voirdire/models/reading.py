@@ -9,6 +9,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
+from voirdire.core.surrogates import mended_json
+
 _THINKING = re.compile(r"\s*<(think|thinking|thought|reasoning)>", re.IGNORECASE)
 _IN_PROSE = re.compile(
     r"""
@@ -132,7 +134,7 @@ _DECODER = json.JSONDecoder(
 
 def _parse(source: str) -> Any:
     try:
-        return _DECODER.decode(source)
+        return _DECODER.decode(mended_json(source))
     except (ValueError, RecursionError) as error:
         raise UnreadableReply(f"an object is not valid JSON: {error}") from None
 

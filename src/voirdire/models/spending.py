@@ -1,17 +1,27 @@
-"""What a run has asked of each model, and what that cost."""
+"""What has been asked of each model in a folder, and what that cost.
 
-from dataclasses import dataclass
+The totals are the folder's and not a run's, since any change, such as a late submission, makes a
+new run.
+"""
+
+from dataclasses import dataclass, replace
 from typing import Any
 
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import cores
+from voirdire.core.errors import VoirdireError
+from voirdire.core.interruption import wait_for_calls_if_interrupted
 from voirdire.core.progress import Progress
+from voirdire.core.surrogates import encodable
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
 from voirdire.models.prices import dollars
 from voirdire.models.rehearsal import Forecast
 from voirdire.models.till import Meter, Metered, Till
 from voirdire.store import Store, digest
+
+_LEDGER = "ledger"
+_SPENT = digest("spent")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +52,8 @@ class Accounts:
         self.progress = progress
         self._till = Till(budget)
         self._accounts: dict[str, tuple[Asker, Meter]] = {}
-        self._run: str | None = None
+        self.run: str | None = None
+        """The one that is given the totals at the end."""
         self._booked = 0.0
 
     def asker(self, model: Model) -> Asker:
@@ -63,11 +74,22 @@ class Accounts:
     def calls_at_once(self) -> int:
         return max((model.concurrency for model in self.models), default=cores())
 
+    @property
+    def fruitful(self) -> bool:
+        return any(asker.usage.fruitful for asker, _ in self._accounts.values())
+
+    @property
+    def trouble(self) -> VoirdireError | None:
+        troubles = (asker.usage.trouble for asker, _ in self._accounts.values())
+        return next(filter(None, troubles), None)
+
     def open(self, run: str) -> None:
-        """From here on, spending is booked to `run`, on top of what earlier commands spent."""
-        self._run = run
-        self._till.spent = self._booked = self._store.recall(digest("spent", run), float) or 0.0
+        """From here on, spending is booked, on top of all that was spent in the folder before."""
+        self.run = run
+        _begin_ledger(self._store)
+        self._till.spent = self._booked = self._store.recall(_SPENT, float) or 0.0
         self._till.on_change = self._book_if_higher
+        wait_for_calls_if_interrupted()
 
     def _book_if_higher(self, committed: float) -> None:
         """After a sudden death, the most that was ever committed is a safe figure."""
@@ -78,28 +100,58 @@ class Accounts:
 
     def _book(self, amount: float) -> None:
         self._booked = amount
-        self._store.remember(digest("spent", self._run), float(amount))
+        self._store.remember(_SPENT, float(amount))
 
     def close(self) -> None:
-        if self._run is None:
+        if self.run is None:
             return
         self._book(self._till.spent)
         for name, (asker, meter) in self._accounts.items():
-            usage = asker.usage
-            before = self._store.get(self._run, Spending, name) or Spending(name, 0, 0, 0, 0, 0, {})
-            spending = Spending(
-                model=name,
-                calls=usage.calls,
-                total_calls=before.total_calls + usage.calls,
-                input_tokens=before.input_tokens + usage.input_tokens,
-                output_tokens=before.output_tokens + usage.output_tokens,
-                dollars=(before.dollars or 0) + meter.spent if meter.price else None,
-                parameters=dict(usage.parameters) or before.parameters,
-            )
-            self._store.put(self._run, [((name,), spending)])
+            usage, cost = asker.usage, meter.spent if meter.price else None
+            tokens = usage.input_tokens, usage.output_tokens
+            now = Spending(name, usage.calls, usage.calls, *tokens, cost, dict(usage.parameters))
+            _enter(self._store, now)
+        self._show_in(self.run)
+
+    def _show_in(self, run: str) -> None:
+        """Give the run the totals of its models, and after them of others that cost money."""
+        used = set(map(encodable, self._accounts))
+        with self._store.transaction():
+            self._store.clear(run, Spending)
+            for each in self._store.all(_LEDGER, Spending):
+                if each.model in used:
+                    self._store.put(run, [((each.model,), each)])
+                elif each.dollars:
+                    self._store.put(run, [(("~", each.model), replace(each, calls=0))])
 
     def forecasts(self) -> list[Forecast]:
         return [_forecast(name, *account) for name, account in self._accounts.items()]
+
+
+def _begin_ledger(store: Store) -> None:
+    """A folder that has no totals of its own has them run by run."""
+    with store.transaction():
+        if store.recall(_SPENT, float) is None:
+            spent = (store.recall(digest("spent", run), float) or 0 for run in store.runs())
+            store.remember(_SPENT, float(sum(spent)))
+        if not any(store.all(_LEDGER, Spending)):
+            for run in store.runs():
+                for each in store.all(run, Spending):
+                    _enter(store, each)
+
+
+def _enter(store: Store, now: Spending) -> None:
+    if before := store.get(_LEDGER, Spending, now.model):
+        costs = [each.dollars for each in (before, now) if each.dollars is not None]
+        now = replace(
+            now,
+            total_calls=before.total_calls + now.total_calls,
+            input_tokens=before.input_tokens + now.input_tokens,
+            output_tokens=before.output_tokens + now.output_tokens,
+            dollars=sum(costs) if costs else None,
+            parameters=now.parameters or before.parameters,
+        )
+    store.put(_LEDGER, [((now.model,), now)])
 
 
 def _forecast(name: str, asker: Asker, meter: Meter) -> Forecast:

@@ -49,7 +49,8 @@ class Till:
                 if not self._in_flight:
                     raise RunStopped(
                         f"The budget of {dollars(cap)} has no room for another call, which could "
-                        f"cost {dollars(most)}: {dollars(self.spent)} is spent.",
+                        f"cost {dollars(most)}: {dollars(self.spent)} is spent in this folder, "
+                        "by this command and earlier ones.",
                         fix="Run the same command with a larger --budget to go on from here.",
                     )
                 self._settled.clear()

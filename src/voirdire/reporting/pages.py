@@ -5,11 +5,12 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from voirdire.core.surrogates import encodable
 from voirdire.core.visible import visible
 
 
 def render(template: str, **values: object) -> str:
-    return environment().get_template(template).render(values)
+    return encodable(environment().get_template(template).render(values))
 
 
 @cache

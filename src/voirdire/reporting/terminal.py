@@ -1,5 +1,6 @@
 """What every command's terminal output is made of."""
 
+import sys
 from collections.abc import Iterable
 
 from rich import box
@@ -16,7 +17,9 @@ def console(*, stderr: bool = False) -> Console:
 
 def plain(text: object, style: str = "") -> Text:
     """Text that can neither move the cursor nor be read as markup."""
-    return Text(visible(str(text)), style)
+    # What the terminal cannot show is spelt out here, so that columns allow for its width.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return Text(visible(str(text)).encode(encoding, "backslashreplace").decode(encoding), style)
 
 
 def table(*headings: str) -> Table:

@@ -2,9 +2,9 @@
 
 import hashlib
 
-from pydantic_core import to_json
+from voirdire.core.surrogates import json_bytes
 
 
 def digest(*parts: object) -> str:
     """Of JSON-like values and dataclasses."""
-    return hashlib.blake2b(to_json(parts), digest_size=16).hexdigest()
+    return hashlib.blake2b(json_bytes(parts), digest_size=16).hexdigest()

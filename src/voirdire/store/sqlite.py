@@ -8,7 +8,7 @@ starts another run in the same file, which keeps the earlier one and shares its 
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.surrogates import encodable, json_bytes
 
 FORMAT = 1
 FILENAME = "run.sqlite"
@@ -110,11 +111,35 @@ class Store:
     def remember(self, key: str, value: object) -> None:
         self._execute("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, _dump(value))
 
+    def check_kind(self, command: str) -> None:
+        """Classes, audits and `rubric` commands each write their own report.html."""
+        kinds = {each.split()[0] for each in self.runs().values()}
+        if kinds and command.split()[0] not in kinds:
+            raise InputError(
+                f"{self.folder} holds the results of `voirdire {min(kinds)}`, "
+                "whose report this would overwrite.",
+                fix="Choose another folder with --out.",
+            )
+
+    def runs(self) -> dict[str, str]:
+        """The command of each, the latest last."""
+        return dict(self._execute("SELECT id, command FROM runs ORDER BY opened"))
+
     def open_run(self, run: str, command: str) -> None:
-        if self._cache_only:
-            return
+        self.check_kind(command)
+        if not self._cache_only:
+            self._make_latest(run, command)
+
+    def _make_latest(self, run: str, command: str) -> None:
         latest = "SELECT coalesce(max(opened), 0) + 1 FROM runs"
         self._execute(f"INSERT OR REPLACE INTO runs VALUES (?, ?, ({latest}))", run, command)
+
+    def restore_runs(self, earlier: Mapping[str, str]) -> None:
+        """To what `runs` gave before."""
+        with self.transaction():
+            self._execute("DELETE FROM runs")
+            for run, command in earlier.items():
+                self._make_latest(run, command)
 
     def latest_run(self, command: str = "%") -> str | None:
         """Of that command, or of any."""
@@ -125,14 +150,28 @@ class Store:
         """Store each keyed record under the name of its class: all of them, or none."""
         if self._cache_only:
             return
-        rows = [(run, type(each).__name__, json.dumps(key), _dump(each)) for key, each in records]
+        rows = [(run, type(each).__name__, _key(key), _dump(each)) for key, each in records]
         with self.transaction():
             self._db.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", rows)
+
+    def copy(self, source: str, target: str, shape: type, *key: str) -> None:
+        """Give the run `target` the record that `source` has under this key, or else none."""
+        if self._cache_only or source == target:
+            return
+        which, values = "WHERE run = ? AND kind = ? AND key = ?", (shape.__name__, _key(key))
+        rows = f"SELECT ?, kind, key, body FROM records {which}"
+        with self.transaction():
+            self._execute(f"DELETE FROM records {which}", target, *values)
+            self._execute(f"INSERT INTO records {rows}", target, source, *values)
+
+    def clear(self, run: str, shape: type) -> None:
+        if not self._cache_only:
+            self._execute("DELETE FROM records WHERE run = ? AND kind = ?", run, shape.__name__)
 
     def discard(self, shape: type, *key: str) -> None:
         """From every run."""
         query = "DELETE FROM records WHERE kind = ? AND key = ?"
-        self._execute(query, shape.__name__, json.dumps(key))
+        self._execute(query, shape.__name__, _key(key))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -147,7 +186,7 @@ class Store:
 
     def get(self, run: str, shape: type[Value], *key: str) -> Value | None:
         query = "SELECT body FROM records WHERE run = ? AND kind = ? AND key = ?"
-        rows = self._execute(query, run, shape.__name__, json.dumps(key))
+        rows = self._execute(query, run, shape.__name__, _key(key))
         return self._load(shape, rows[0][0]) if rows else None
 
     def all(self, run: str, shape: type[Value]) -> Iterator[Value]:
@@ -184,8 +223,12 @@ class Store:
             ) from error
 
 
+def _key(parts: Iterable[str]) -> str:
+    return json.dumps(list(map(encodable, parts)))
+
+
 def _dump(value: object) -> str:
-    return _adapter(type(value)).dump_json(value).decode()
+    return json_bytes(value, _adapter(type(value)).dump_json).decode()
 
 
 def _adapter(shape: type[Value]) -> TypeAdapter[Value]:

@@ -75,7 +75,10 @@ def test_an_answer(ask, provider, document, path, header):
         ("openrouter", 403, error("Your input needs moderation", code=403), Outcome.FILTERED),
         ("openrouter", 200, error("Upstream failed", code=502), Outcome.FAILED),
         ("openrouter", 200, completion("half", "error"), Outcome.FAILED),
+        ("openrouter", 403, error("Guardrail config 'a' detected an injection"), Outcome.FILTERED),
+        ("openrouter", 503, error("The moderation service is unavailable"), Outcome.FAILED),
         ("anthropic", 200, claude("refusal"), Outcome.REFUSED),
+        ("anthropic", 200, claude("schema_enforcement_failed"), Outcome.UNREADABLE),
         ("anthropic", 200, claude("max_tokens"), Outcome.CUT_OFF),
         ("anthropic", 400, error("prompt is too long: 9 > 8"), Outcome.TOO_LONG),
         ("anthropic", 529, error(type="overloaded_error"), Outcome.FAILED),
@@ -102,6 +105,12 @@ def test_trouble_with_one_call_is_an_outcome(ask, provider, status, document, ou
         ("anthropic", 400, error("You have reached your specified API usage limits"), RunStopped),
         ("openrouter", 200, error("Insufficient credits", code=402), RunStopped),
         ("ollama", 404, {"error": "model 'm' not found"}, InputError),
+        ("openrouter", 404, error("No endpoints available matching your guardrail"), InputError),
+        ("openrouter", 200, error("Outside your guardrail restrictions", code=403), InputError),
+        ("openrouter", 403, error("This model is not allowed by your guardrail"), InputError),
+        ("openai", 400, error("The guardrail that you named does not exist"), InputError),
+        ("openai", 404, error("There is no such content filter"), InputError),
+        ("anthropic", 400, error("The anthropic-workspace-id header is required"), InputError),
     ],
 )
 def test_trouble_with_every_call_stops_the_run(ask, provider, status, document, raised):
@@ -109,6 +118,19 @@ def test_trouble_with_every_call_stops_the_run(ask, provider, status, document, 
         ask(server.origin, f"{provider}/m", calls=200)
     assert len(server.requests) == 1
     assert KEY not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("status", "document"),
+    [
+        (404, error(code="model_not_found")),
+        (410, error("Gone.")),
+        (400, error("The model `m` has been decommissioned.")),
+    ],
+)
+def test_an_unknown_model_may_have_been_retired(ask, status, document):
+    with replaying(document, status) as server, pytest.raises(InputError, match="been retired"):
+        ask(server.origin, "openai/m")
 
 
 def test_rejected_parameters_are_adapted_once(ask):

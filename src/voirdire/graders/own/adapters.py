@@ -5,10 +5,11 @@ import json
 from dataclasses import replace
 
 from voirdire.core.grade import Outcome
+from voirdire.core.interruption import in_flight
 from voirdire.graders.own.description import OwnGrader
 from voirdire.graders.own.scores import parse_place, read_score
 from voirdire.graders.own.target import GraderFailed, Question, Target, secrets_in_environment
-from voirdire.models.base import Model, Reply, Request
+from voirdire.models.base import Model, Reply, Request, queues
 from voirdire.models.reading import UnreadableReply
 from voirdire.models.remote.endpoint import Secrets
 from voirdire.store import digest
@@ -17,6 +18,8 @@ _NO_SECRETS = Secrets(())
 
 
 class TargetModel:
+    queues = True
+
     def __init__(self, target: Target, own: OwnGrader, identity: str) -> None:
         self.name = own.name or target.name
         self.identity = identity
@@ -34,7 +37,7 @@ class TargetModel:
     async def ask(self, request: Request) -> Reply:
         self.was_called = True
         try:
-            async with self._slots, asyncio.timeout(self._timeout):
+            async with self._slots, in_flight(), asyncio.timeout(self._timeout):
                 text = await self._call(json.loads(request.user))
         except TimeoutError:
             return Reply(Outcome.FAILED, detail=f"the grader gave no reply in {self._timeout:g} s")
@@ -53,6 +56,7 @@ class Scored:
         self.name = model.name
         self.identity = digest(model.identity, own.bounds, own.score_at)
         self.concurrency = model.concurrency
+        self.queues = queues(model)
         self.schema = {
             "$id": self.identity,  # so it is part of each stored answer's key
             "type": "object",

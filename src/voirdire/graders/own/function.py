@@ -10,6 +10,7 @@ from typing import Any, SupportsFloat
 
 from pydantic_core import to_json
 
+from voirdire.core.surrogates import encodable_values
 from voirdire.graders.own.description import GradingFunction
 from voirdire.graders.own.target import GraderFailed, Question, Target
 
@@ -21,6 +22,7 @@ def function_target(
         try:
             answer = await _in_thread(function, question)
             answer = await answer if inspect.isawaitable(answer) else answer
+            answer = encodable_values(answer)
             return answer if isinstance(answer, str) else to_json(answer, fallback=_plain).decode()
         except (Exception, SystemExit) as error:
             raise GraderFailed(f"raised {type(error).__name__}: {error}") from None

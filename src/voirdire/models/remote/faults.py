@@ -10,6 +10,8 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
 
+from voirdire.core.surrogates import mended_json
+
 
 class Cause(Enum):
     UNREACHABLE = auto()
@@ -19,6 +21,7 @@ class Cause(Enum):
     QUOTA = auto()
     KEY = auto()
     ADDRESS = auto()
+    SETTINGS = auto()
     FILTERED = auto()
     TOO_LONG = auto()
     REJECTED = auto()
@@ -48,22 +51,37 @@ _FILTERED = re.compile(
     r"content.?filter|responsibleaipolicy|content.policy|invalid_prompt|moderation|guardrail"
     r"|prohibited_content"
 )
+# About the account or the deployment. Many of these name a filter, though none has seen the prompt.
+_SETTINGS = re.compile(
+    r"no (allowed )?(endpoints|providers) (are )?available|data.policy|(privacy|account).settings"
+    r"|workspace.id|organization must be verified"
+    r"|(guardrail|moderation|content.?filter)\w* (\w+ )?(restrictions|settings|config|identifier)"
+    r"|(guardrail|moderation|content.?filter)[^.]{0,60}"
+    r"(not (found|enabled|configured)|does not exist|misconfigured)"
+    r"|(invalid|unknown) guardrail|(model|provider)\b[^,;]{0,60} not (allowed|permitted) (by|under)"
+)
+_FINDING = re.compile(r"flagged|detected|triggered|intervened|injection|jailbreak")
 _TOO_LONG = re.compile(
     r"context.(length|size|window)|(prompt|input) is too long|maximum model length"
     r"|exceeds the maximum number of tokens"
 )
-_NO_MODEL = re.compile(r"model_not_found|not a valid model|invalid model|unknown model")
+_NO_MODEL = re.compile(
+    r"model_(not_found|decommissioned|deprecated|retired)|not a valid model|invalid model"
+    r"|unknown model|model (\S+ )?(has been|was|is) (retired|decommissioned|deprecated|shut down)"
+)
+_NOT_SERVED = (404, 405, 410)
 NO_ROUTE = re.compile(r"no endpoints found that (can handle|support)", re.IGNORECASE)
 
 
 def read_document(status: int, headers: Mapping[str, str], body: bytes, sent: bytes) -> Any:
     """The JSON of a good response. Anything else, an error inside a 200 too, is a `Fault`."""
+    text = body.decode("utf-8-sig", errors="replace")
     try:
-        document = json.loads(body)
+        document = json.loads(mended_json(text))
     except (ValueError, RecursionError):
         if 200 <= status < 300:
             raise Fault(Cause.BROKEN, "the reply is not JSON") from None
-        document = body.decode(errors="replace")
+        document = text
     error = _error_in(document)
     if 200 <= status < 300 and not error:
         return document
@@ -86,6 +104,7 @@ def diagnose(
     error: Any, status: int = 200, retry_after: float | None = None, sent: str = ""
 ) -> Fault:
     fields = error if isinstance(error, dict) else {}
+    outage = status >= 500
     if status < 300:
         code = str(fields.get("code"))
         status = int(code) if re.fullmatch(r"[45]\d\d", code) else 500
@@ -99,11 +118,23 @@ def diagnose(
         return bool(phrases.search(labels)) or any(each not in sent for each in found)
 
     cause = _cause(status, says, told_to_wait=retry_after is not None)
+    if cause is Cause.FILTERED and outage and not _FILTERED.search(labels):
+        cause = Cause.BROKEN  # The filter itself is down.
     if cause is Cause.BROKEN and "response_format" in words:  # some servers reject with a 500
         cause = Cause.REJECTED
     # OpenRouter keeps the words of the provider behind it under `metadata`.
     parts = [str(fields[name]) for name in ("message", "param", "metadata") if fields.get(name)]
     return Fault(cause, f"HTTP {status}: {' '.join(parts) or words}", retry_after)
+
+
+def was_no_filter(detail: str) -> bool:
+    """Whether a stored complaint that was taken for a content filter's is about something else."""
+    if not (found := re.match(r"HTTP (\d+): (.*)", detail)):
+        return False
+    status, words = int(found[1]), found[2].lower()
+    settings = bool(_SETTINGS.search(words)) and not _FINDING.search(words)
+    # 500 also stands for an error inside a good response.
+    return status in _NOT_SERVED or status > 500 or settings
 
 
 def _error_in(document: Any) -> Any:
@@ -123,15 +154,17 @@ def _cause(status: int, says: Callable[[re.Pattern[str]], bool], *, told_to_wait
         return Cause.RATE_LIMITED
     if status == 401 or (status == 400 and says(_KEY)):
         return Cause.KEY
-    if says(_FILTERED):
+    if says(NO_ROUTE):
+        return Cause.REJECTED
+    if says(_SETTINGS) and not says(_FINDING):
+        return Cause.SETTINGS if status < 500 else Cause.BROKEN
+    if says(_FILTERED) and status not in _NOT_SERVED:
         return Cause.FILTERED
     if status == 413 or says(_TOO_LONG):
         return Cause.TOO_LONG
-    if says(NO_ROUTE):
-        return Cause.REJECTED
     if status in (403, 407):
         return Cause.KEY
-    if status < 400 or status in (404, 405) or says(_NO_MODEL):
+    if status < 400 or status in _NOT_SERVED or says(_NO_MODEL):
         return Cause.ADDRESS
     return Cause.BROKEN if status >= 500 or status in (408, 409) else Cause.REJECTED
 

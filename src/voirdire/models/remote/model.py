@@ -1,17 +1,18 @@
 """A chat model behind HTTP: a dialect spoken over a transport, in settings the server accepts."""
 
 import asyncio
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import to_json
 
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import RunStopped, VoirdireError
 from voirdire.core.grade import Outcome
+from voirdire.core.interruption import Abandoned
+from voirdire.core.surrogates import json_bytes
 from voirdire.models.base import Reply, Request
 from voirdire.models.reading import UnreadableReply, after_thinking
 from voirdire.models.remote.address import locate
@@ -26,10 +27,14 @@ from voirdire.models.till import Meter
 
 HOSTED_CONCURRENCY = 200
 _HEAD_START = 1.0
+_HOPELESS = 10
+"""Different requests rejected in the same words, before any is answered."""
 _OUTCOMES = {Cause.FILTERED: Outcome.FILTERED, Cause.TOO_LONG: Outcome.TOO_LONG}
 
 
 class RemoteModel:
+    queues = True
+
     def __init__(self, name: str, provider: Provider, connection: Connection) -> None:
         address = locate(provider, connection.base_url)
         self._model = name.partition("/")[2]
@@ -38,6 +43,8 @@ class RemoteModel:
         self._self_hosted = address.self_hosted
         self._settings = Settings() if self._self_hosted else Settings(cap_name=provider.cap_name)
         self._first_call: asyncio.Event | None = None
+        self._has_answered = False
+        self._rejected: dict[str, set[str]] = defaultdict(set)
         own_limit = provider.self_hosted_concurrency if self._self_hosted else None
         self._transport = Transport(
             self._endpoint,
@@ -59,10 +66,24 @@ class RemoteModel:
         elif not self._first_call.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._first_call.wait(), _HEAD_START)
+        self._stop_if_hopeless()
         try:
-            return await self._negotiate(request)
+            reply = await self._negotiate(request)
         finally:
             self._first_call.set()
+        self._has_answered |= reply.outcome is not Outcome.FAILED
+        if not self._has_answered and reply.detail.startswith(("HTTP 400", "HTTP 422")):
+            self._rejected[reply.detail].add(request.system + request.user)
+        return reply
+
+    def _stop_if_hopeless(self) -> None:
+        """However it is worded, a complaint that every request meets is about the settings."""
+        for complaint, requests in () if self._has_answered else self._rejected.items():
+            if len(requests) >= _HOPELESS:
+                raise RunStopped(
+                    f"{self._endpoint.shown} rejects every request ({complaint}).",
+                    fix="Mend the cause, and run the same command again.",
+                )
 
     async def aclose(self) -> None:
         await self._transport.aclose()
@@ -117,15 +138,16 @@ class RemoteModel:
         if not (meter := self.meter) or not meter.price:
             return await self._transport.post(body, self._read)
         # No token is shorter than a byte, and the JSON is longer than any chat template.
-        most_in = len(to_json(body))
+        most_in = len(json_bytes(body))
 
         async def paying(send: Callable[[], Awaitable[Completion]]) -> Completion:
             async with meter.charging(most_in, room) as charge:
                 try:
                     completion = await send()
-                except (Fault, VoirdireError) as error:
+                except (Fault, VoirdireError, asyncio.CancelledError) as error:
                     # A provider may finish, and bill, what we gave up waiting for.
-                    if not (isinstance(error, Fault) and error.cause is Cause.HUNG):
+                    hung = isinstance(error, Fault) and error.cause is Cause.HUNG
+                    if not (hung or isinstance(error, Abandoned)):
                         charge.dollars = 0
                     raise
                 if (reply := completion.reply).input_tokens:

@@ -3,16 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack
 from functools import cached_property, partial
 from time import monotonic
 from typing import Any, TypeVar
 
 import aiohttp
 import stamina
-from pydantic_core import to_json
 from stamina.exceptions import TryAgain
 
 from voirdire.core.errors import InputError, RunStopped, VoirdireError
+from voirdire.core.interruption import in_flight
+from voirdire.core.surrogates import json_bytes
 from voirdire.models.remote.connection import Connection
 from voirdire.models.remote.endpoint import Endpoint
 from voirdire.models.remote.faults import Cause, Fault, read_document
@@ -67,7 +69,7 @@ class Transport:
 
         Raises a `Fault` if this call cannot succeed, and a `VoirdireError` if none can.
         """
-        body = to_json(payload)
+        body = json_bytes(payload)
 
         def send(earlier_hangs: int) -> Awaitable[T]:
             return paying(partial(self._attempt, body, read, earlier_hangs))
@@ -144,17 +146,19 @@ class Transport:
             self._reminder = self._remind_in(silence)
 
     async def _attempt(self, body: bytes, read: Callable[[Any], T], earlier_hangs: int) -> T:
-        async with self._throttle.slot():
-            self._raise_if_stopped()
-            start = monotonic()
-            try:
-                async with self._health.watch(earlier_hangs):
-                    document = await self._exchange(body)
-            except TimeoutError:
-                raise Fault(Cause.HUNG, f"no reply in {monotonic() - start:.0f} s") from None
-        # Answers come in bunches. Reading one at a time lets the next requests leave meanwhile.
-        async with self._single_file:
-            await asyncio.sleep(0)
+        async with AsyncExitStack() as sent:
+            async with self._throttle.slot():
+                self._raise_if_stopped()
+                await sent.enter_async_context(in_flight())
+                start = monotonic()
+                try:
+                    async with self._health.watch(earlier_hangs):
+                        document = await self._exchange(body)
+                except TimeoutError:
+                    raise Fault(Cause.HUNG, f"no reply in {monotonic() - start:.0f} s") from None
+            # Answers come in bunches. Reading one at a time lets the next requests leave meanwhile.
+            async with self._single_file:
+                await asyncio.sleep(0)
         result = read(document)
         self._health.answered(monotonic() - start)
         self._throttle.accepted()
@@ -198,7 +202,13 @@ class Transport:
             return InputError(
                 f"{where} does not serve this request ({why}).",
                 fix="Check the URL (a model's often ends in /v1) and the model's name. "
+                "The model may have been retired: see the provider's list. "
                 "Redirects are not followed.",
+            )
+        if fault.cause is Cause.SETTINGS:
+            return InputError(
+                f"The settings at {where} allow no request ({why}).",
+                fix=f"Change them with the provider, or choose another model. {_RESUME}",
             )
         if fault.cause is Cause.QUOTA:
             return RunStopped(

@@ -14,6 +14,7 @@ _OUTCOMES = {
     "max_tokens": Outcome.CUT_OFF,
     "refusal": Outcome.REFUSED,
     "model_context_window_exceeded": Outcome.TOO_LONG,
+    "schema_enforcement_failed": Outcome.UNREADABLE,  # however well the text reads
 }
 
 
