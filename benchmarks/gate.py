@@ -4,25 +4,30 @@
 
 Each trial has two domains of 1,000 unlabelled pairs. The edit leaves one alone. In the other, each
 pair changes by chance, so a trial's own loss varies around the scenario's.
+In the scenarios with groups, a field divides the pairs into 20, and one may have changed whole.
 """
 
 import argparse
 import asyncio
+import json
 import random
 import statistics
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import SILENT
-from voirdire.drift.check.judging import Check, Domains, by_domain
+from voirdire.drift.check.judging import Check
 from voirdire.drift.check.labels import store_label
+from voirdire.drift.check.population import Domains, Survey, by_domain, population
 from voirdire.drift.check.records import CheckSession, CheckSettings
 from voirdire.drift.check.results import read_check
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement
+from voirdire.preferences import load_pairs
 from voirdire.store import Store
 
 PAIRS = 1000
@@ -37,6 +42,9 @@ class Scenario:
     """The most that the labeller comes back with."""
     elsewhere: float = 0
     """The share changed harmlessly in the other domain."""
+    groups: bool = False
+    flipped: int = 0
+    """How many pairs form one more group, in which every verdict turns wrong."""
 
 
 SCENARIOS = {
@@ -46,7 +54,25 @@ SCENARIOS = {
     "slight": Scenario(0.01, 0, batches=0),
     "just-past": Scenario(0.25, 0.051, batches=9),
     "just-past-all-losses": Scenario(0.051, 0.051, batches=9),
+    "slight-in-groups": Scenario(0.01, 0, batches=0, groups=True),
+    "one-group-flipped": Scenario(0, 0, batches=1, groups=True, flipped=15),
 }
+
+
+def flipped(scenario: Scenario, domains: Domains, seed: int) -> list[AnswerPair]:
+    return random.Random(seed).sample(domains["target"], scenario.flipped)
+
+
+def surveyed(scenario: Scenario, domains: Domains, seed: int, folder: Path) -> Survey:
+    if not scenario.groups:
+        return Survey()
+    odd = set(flipped(scenario, domains, seed))
+    rows = (
+        json.dumps(asdict(pair) | {"topic": "odd" if pair in odd else number % 20})
+        for number, pair in enumerate(chain(*domains.values()))
+    )
+    (folder / "pairs.jsonl").write_text("\n".join(rows))
+    return population(load_pairs([folder / "pairs.jsonl"]), None, 0)[1]
 
 
 class SimulatedJudge:
@@ -56,6 +82,7 @@ class SimulatedJudge:
 
     def __init__(self, scenario: Scenario, domains: Domains, seed: int) -> None:
         chance = random.Random(seed)
+        self.seen: set[str] = set()
         self._right: dict[str, tuple[bool, bool]] = {}
         edits = {"target": (scenario.changed, scenario.loss), "other": (scenario.elsewhere, 0)}
         for name, (changed, loss) in edits.items():
@@ -63,8 +90,11 @@ class SimulatedJudge:
                 draw = chance.random()
                 before = draw < (changed + loss) / 2 if draw < changed else chance.random() < 0.7
                 self._right[pair.id] = before, before != (draw < changed)
+        for pair in flipped(scenario, domains, seed):
+            self._right[pair.id] = True, False
 
     async def judge(self, rubric: JudgeRubric, pair: AnswerPair, repeat: int = 0) -> Judgement:
+        self.seen.add(pair.id)
         right = self._right[pair.id][rubric.text != OLD.text]
         return Judgement("A" if right == (pair.answer_a == "good") else "B")
 
@@ -75,7 +105,9 @@ async def trial(scenario: Scenario, domains: Domains, seed: int) -> tuple[str, i
     session = CheckSession(OLD, NEW, "simulated", CheckSettings(), sizes)
     labels = 0
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
-        check = Check(store, "run", session, SimulatedJudge(scenario, domains, seed), SILENT)
+        judge = SimulatedJudge(scenario, domains, seed)
+        survey = surveyed(scenario, domains, seed, Path(folder))
+        check = Check(store, "run", session, judge, SILENT, survey)
         for batch in range(scenario.batches + 1):
             await check.carry_out(domains)
             result = read_check(store, "run")
@@ -84,7 +116,7 @@ async def trial(scenario: Scenario, domains: Domains, seed: int) -> tuple[str, i
             for pair in result.awaiting:
                 store_label(store, pair.id, "A" if pair.answer_a == "good" else "B")
             labels += len(result.awaiting)
-    return result.verdict, sum(each.evidence.judged for each in result.domains), labels
+    return result.verdict, len(judge.seen), labels
 
 
 def main() -> None:

@@ -35,13 +35,14 @@ class Marker:
 
 @pytest.fixture
 def shift(tmp_path):
-    def compare(guidance, size, **options):
+    def compare(guidance, size, odd=None, **options):
         (tmp_path / "old.txt").write_text("Be fair.")
         (tmp_path / "new.toml").write_text(f'[rubric]\nguidance = "{guidance}"')
         tasks = Assignment("even", "Set x."), Assignment("odd", "Set x.")
         programs = [Program("python", (File("a.py", f"x = {n}"),)) for n in range(2)]
+        kinds = (n % 2 if odd is None else n < odd for n in range(size))
         cohort = Cohort(
-            "class", tuple(Submission(f"s{n}", tasks[n % 2], programs[n % 2]) for n in range(size))
+            "class", tuple(Submission(f"s{n}", tasks[k], programs[k]) for n, k in enumerate(kinds))
         )
         rubrics = tmp_path / "old.txt", tmp_path / "new.toml"
         return voirdire.rubric_marks(*rubrics, cohort, model=Marker(), out=tmp_path, **options)
@@ -77,6 +78,12 @@ def test_rises_do_not_pay_for_falls(shift):
 )
 def test_a_verdict_needs_enough_evidence(shift, guidance, size, verdict):
     assert shift(guidance, size, tolerance=20).verdict == verdict
+
+
+@pytest.mark.parametrize("guidance", ["Harsh.", "Refuse."])
+def test_a_small_problem_that_moved_whole_or_got_no_grade_is_not_safe(shift, guidance):
+    result = shift(guidance, 90, odd=3, tolerance=20)
+    assert (result.domains[0].verdict, result.verdict) == ("safe", "undecided")
 
 
 def test_a_change_outside_the_rubric_is_not_passed_over(tmp_path):

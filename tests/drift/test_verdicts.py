@@ -166,3 +166,16 @@ def test_another_run_is_not_a_check(tmp_path):
 def test_more_pairs_are_not_asked_for_where_the_judge_fails_to_answer(check):
     silent, short = next_steps(check(a="..x" * 60, b="." * 10))
     assert "no verdict on a," in silent and "needed for b." in short
+
+
+def test_an_early_bet_does_not_outweigh_the_pairs_after_it():
+    assert evidence("." * 80).safe(0.05)
+    late = evidence("." * 80 + "L" * 20)
+    assert (late.safe(0.05), late.loss_bound(0.05)) == (False, 0.2)
+
+
+def test_a_prompt_counts_once_towards_safety():
+    for prompts, safe in ((68, False), (69, True)):
+        found = evidence("")
+        found.extend(Comparison(str(n), "A", "A", None, f"Q{n % prompts}") for n in range(300))
+        assert (found.safe(0.05), found.prompts) == (safe, prompts)

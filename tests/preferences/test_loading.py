@@ -77,7 +77,7 @@ def test_reads_each_data_sets_records(tmp_path, record, domain, prompt):
 
 
 def test_ties_and_repeats_are_counted_and_ids_made_unique(tmp_path):
-    same_id = [RECORDS[0] | {"id": "x#2"}, *(each | {"id": "x"} for each in RECORDS)]
+    same_id = [RECORDS[0] | {"id": "x#2", "prompt": "Q"}, *(each | {"id": "x"} for each in RECORDS)]
     pairs = loaded(tmp_path, *same_id, same_id[1], ARENA | {"winner": "both_bad"})
     assert [each.id for each in pairs] == ["x#2", "x", "x#3", "x#4"]
     assert list(pairs.dropped.values()) == [1, 1]

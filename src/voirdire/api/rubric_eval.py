@@ -24,6 +24,7 @@ def rubric_eval(
     *,
     model: str | Model | Sequence[str | Model] | None = None,
     connection: Connection = Connection(),
+    domain_field: str | None = None,
     sample: int | None = None,
     seed: int = 0,
     budget: Budget = Budget(),
@@ -38,7 +39,7 @@ def rubric_eval(
     paths: list[PathArgument] = as_list(rubrics)
     read = _read_rubrics(paths)
     sources: list[PathArgument] = as_list(pairs)
-    loaded = load_pairs(sources, sample=sample, seed=seed)
+    loaded = load_pairs(sources, sample=sample, seed=seed, domain_field=domain_field)
     named: list[str | Model] = as_list(model or TOY_MODEL)
     models = list(as_models(named, connection, progress, budget).values())
     with reported_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget, progress) as store:

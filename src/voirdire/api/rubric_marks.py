@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from voirdire.api.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
-from voirdire.api.rubric_runs import reported_store
+from voirdire.api.rubric_runs import refuse_several, reported_store
 from voirdire.classroom import sampling
 from voirdire.classroom.settings import Settings
 from voirdire.core.assignment import assignments_of
@@ -19,6 +19,7 @@ from voirdire.drift.marks_shift import MarksShift, read_marks_shift
 from voirdire.files.records import read_toml
 from voirdire.files.text import read_text
 from voirdire.graders.hardened.grader import by_source
+from voirdire.judges.slots import refuse_slots
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 
@@ -47,6 +48,7 @@ def rubric_marks(
         raise InputError(f"The grader must be universal or hardened, not {grader!r}.")
     if not 0 < tolerance < 100:
         raise InputError(f"The tolerance must lie between 0 and 100 points, not {tolerance:g}.")
+    refuse_several(model=model)
     check_base_url(connection, model)
     edits = _read_edits(Path(old), Path(new))
     cohort = as_cohort(source)
@@ -57,6 +59,15 @@ def rubric_marks(
                 by_source(replace(task, rubric=edit.applied_to(task.rubric)))
     opened = as_model(model or TOY_MODEL, connection, progress, budget)
     notices = [*toy_notices(opened.name)]
+    if len(submissions) < len(cohort.submissions):
+        notices.append(f"A sample of {len(submissions):,} of {len(cohort.submissions):,}.")
+        problems = (
+            dict.fromkeys(each.assignment.id for each in some)
+            for some in (cohort.submissions, submissions)
+        )
+        every, drawn = problems
+        if missed := [name for name in every if name not in drawn]:
+            notices.append(f"Problems that the sample missed: {', '.join(missed)}.")
     if cohort.unusable:
         notices.append(f"Left out, as holding no program: {len(cohort.unusable):,}.")
     comparison = MarksComparison(
@@ -93,4 +104,10 @@ def _as_edit(path: Path, settings: Settings) -> RubricEdit:
             f"The rubric {path} is empty.",
             fix="Write guidance as plain text, or a [rubric] table as in assignment.toml.",
         )
+    refuse_slots(
+        path.name,
+        "\n".join((guidance, *(each.description for each in criteria))),
+        "A rubric for code is guidance, not a template: the grader adds the task and the program.",
+        about_code=True,
+    )
     return RubricEdit(path.name, Rubric(criteria, guidance))

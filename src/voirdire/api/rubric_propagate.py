@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from voirdire.api.arguments import PathArgument, as_list, as_model, as_models, check_base_url
-from voirdire.api.rubric_runs import as_rubric, reported_store
+from voirdire.api.rubric_runs import as_rubric, refuse_given, refuse_several, reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -46,6 +46,7 @@ def rubric_propagate(
     gpus: int = 1,
     preset: str = "default",
     settings: PathArgument | Mapping[str, object] | None = None,
+    domain_field: str | None = None,
     sample: int | None = None,
     seed: int = 0,
     connection: Connection = Connection(),
@@ -58,6 +59,15 @@ def rubric_propagate(
     `settings`, a TOML file or a mapping, changes the `preset`. `sample` limits the pairs that are
     labelled for training. A `reward_model` or an `evaluator` compares, or else the judge does.
     """
+    refuse_several(model=model, policy=policy, evaluator=evaluator, reward_model=reward_model)
+    if labels_only:
+        refuse_given(
+            "with --labels-only, which trains and compares nothing",
+            evaluator=evaluator,
+            reward_model=reward_model,
+            best_of=best_of,
+            gpus=gpus != 1,
+        )
     if evaluator and reward_model:
         raise InputError("Give an evaluator or a reward model, but not both.")
     if lower_is_better and not reward_model:
@@ -67,12 +77,15 @@ def rubric_propagate(
         raise InputError(
             "An evaluator's URL needs a model too.", fix="Add --evaluator openai/NAME."
         )
+    notices = [f"With --labels-only, {policy} is not trained."] if labels_only and policy else []
     policy = None if labels_only else policy or TOY_POLICY
     rubrics = {"old": as_rubric(old), "new": as_rubric(new)}
     chosen = _as_settings(preset, settings, best_of=best_of, train_pairs=sample)
     sources: list[PathArgument] = as_list(pairs)
-    loaded = load_pairs(sources)
+    loaded = load_pairs(sources, domain_field=domain_field)
     selection = select(loaded, benchmark, target, train_on, chosen, seed)
+    if benchmark and target:
+        notices += loaded.left_out_beside((benchmark, target))
     if labels_only:
         selection = replace(selection, held_out=[], prompts=[])
     else:
@@ -80,7 +93,7 @@ def rubric_propagate(
 
     judge, referee = _judge_and_referee(
         model or TOY_MODEL,
-        None if labels_only else evaluator,
+        evaluator,
         evaluator_url,
         connection,
         progress,
@@ -89,9 +102,7 @@ def rubric_propagate(
     cast = Cast(
         judge=judge,
         policy=preflight.find_policy(policy) if policy else None,
-        evaluator=preflight.find_reward_model(reward_model)
-        if reward_model and not labels_only
-        else referee,
+        evaluator=preflight.find_reward_model(reward_model) if reward_model else referee,
     )
     asked = Propagation(
         rubrics=rubrics,
@@ -102,7 +113,7 @@ def rubric_propagate(
         settings=chosen,
         seed=seed,
         gpus=gpus,
-        notices=loaded.notices,
+        notices=(*loaded.notices, *notices),
     )
     asked = replace(asked, notices=(*_notices(asked), *asked.notices))
     with reported_store(out, "rubric-propagate", budget, progress) as store:

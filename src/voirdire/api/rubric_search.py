@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from voirdire.api.arguments import PathArgument, as_list, as_models, check_base_url
-from voirdire.api.rubric_runs import reported_store
+from voirdire.api.rubric_runs import refuse_several, reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
-from voirdire.drift.search.records import SearchPlan
+from voirdire.drift.search.records import LeftOut, SearchPlan
 from voirdire.drift.search.results import SearchResult, read_search
 from voirdire.drift.search.session import run_search
 from voirdire.drift.search.settings import SearchSettings, preset_named
@@ -32,6 +32,7 @@ def rubric_search(
     transfer: str | Model | Sequence[str | Model] = (),
     preset: str | SearchSettings = "default",
     repair: bool = False,
+    domain_field: str | None = None,
     seed: int = 0,
     connection: Connection = Connection(),
     budget: Budget = Budget(),
@@ -45,14 +46,17 @@ def rubric_search(
     """
     if not repair and not (benchmark and target):
         raise InputError("A search needs two domains.", fix="Give --benchmark and --target.")
+    refuse_several(model=model, rewriter=rewriter)
     check_base_url(connection, model)
     settings = preset_named(preset) if isinstance(preset, str) else preset
     start = JudgeRubric.read(Path(rubric))
     named = {domain for domain in (benchmark, target) if domain}
     sources: list[PathArgument] = as_list(pairs)
-    splits = split_pairs(
-        load_pairs(sources), named, others=repair, held_out=settings.held_out, seed=seed
-    )
+    loaded = load_pairs(sources, domain_field=domain_field)
+    splits = split_pairs(loaded, named, others=repair, held_out=settings.held_out, seed=seed)
+    notices = [*loaded.notices, *loaded.left_out_beside(splits.train)]
+    if unlabelled := len(loaded) - loaded.labelled:
+        notices.append(f"Left out pairs without a label: {unlabelled:,}.")
     judge = model or TOY_MODEL
     others: list[str | Model] = as_list(transfer)
     opened = as_models([judge, *others, rewriter or judge], connection, progress, budget)
@@ -61,6 +65,7 @@ def rubric_search(
     plan = SearchPlan(start.name, judges[0].name, editor.name, settings, seed, target, repair)
     with reported_store(out, f"search-{Path(rubric).stem}", budget, progress) as store:
         run = run_to_end(run_search(plan, start, splits, judges, editor, store, budget, progress))
+        store.put(run, [((), LeftOut(tuple(notices)))])
         result = read_search(store, run)
         write_search_files(result)
     return result

@@ -16,6 +16,9 @@ Pairs = Annotated[
         help="JSONL, JSON, CSV, Parquet or hf://ORG/NAME[:SPLIT], each optionally after DOMAIN=.",
     ),
 ]
+DomainField = Annotated[
+    str | None, Option(metavar="NAME", help="Take each pair's domain from this field or column.")
+]
 PairSample = Annotated[int | None, Option(metavar="N", help="Draw this many pairs per domain.")]
 
 

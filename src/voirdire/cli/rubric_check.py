@@ -9,7 +9,7 @@ from typer import Argument, Option
 import voirdire
 from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
-from voirdire.cli.pairs import Pairs, PairSample
+from voirdire.cli.pairs import DomainField, Pairs, PairSample
 from voirdire.core.errors import InputError
 
 _POINTS = 100
@@ -31,18 +31,27 @@ def check(
         Path | None, Option(metavar="FILE", help="A filled sheet, if not the one in the folder.")
     ] = None,
     tolerance: Annotated[float, Option(metavar="POINTS", help="The loss that is still safe.")] = 5,
-    batch: Annotated[int, Option(metavar="N", help="Labels to ask for, per domain.")] = 100,
+    batch: Annotated[
+        int | None, Option(metavar="N", help="Labels to ask for, per domain. By default, 100.")
+    ] = None,
     benchmark: Annotated[
         str | None, Option(metavar="DOMAIN", help="Test the paper's condition against this one.")
     ] = None,
-    epsilon: Annotated[float, Option(metavar="POINTS", help="The benchmark's allowed fall.")] = 5,
-    tau: Annotated[float, Option(metavar="POINTS", help="The fall that counts on a target.")] = 5,
+    epsilon: Annotated[
+        float | None, Option(metavar="POINTS", help="The benchmark's allowed fall. By default, 5.")
+    ] = None,
+    tau: Annotated[
+        float | None,
+        Option(metavar="POINTS", help="The fall that counts on a target. By default, 5."),
+    ] = None,
     full: Annotated[bool, Option("--full", help="Judge every pair, with no early stop.")] = False,
+    domain_field: DomainField = None,
     sample: PairSample = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the order of the pairs.")] = 0,
     history: Annotated[bool, Option("--history", help="List every earlier check too.")] = False,
 ) -> None:
     """Say whether an edit to a rubric is safe to ship. Exits 1 on drift, and 3 if undecided."""
+    from voirdire.api.rubric_runs import refuse_given
     from voirdire.reporting.rubric.check_terminal import print_check
     from voirdire.reporting.terminal import console
 
@@ -53,9 +62,19 @@ def check(
         "sample": sample,
         "seed": seed,
     }
+    for_pairs: dict[str, Any] = {
+        "labels": labels,
+        "batch": batch,
+        "benchmark": benchmark,
+        "epsilon": epsilon and epsilon / _POINTS,
+        "tau": tau and tau / _POINTS,
+        "full": full,
+        "domain_field": domain_field,
+    }
     if assignment:
         from voirdire.reporting.rubric.marks_terminal import print_marks_shift
 
+        refuse_given("with --assignment, only with --pairs", **for_pairs, history=history)
         shift = calling.carry_out(
             voirdire.rubric_marks, old, new, assignment, tolerance=tolerance, **shared
         )
@@ -69,13 +88,8 @@ def check(
         old,
         new,
         pairs,
-        labels=labels,
         tolerance=tolerance / _POINTS,
-        batch=batch,
-        benchmark=benchmark,
-        epsilon=epsilon / _POINTS,
-        tau=tau / _POINTS,
-        full=full,
+        **{name: value for name, value in for_pairs.items() if value is not None},
         **shared,
     )
     if calling.as_json:

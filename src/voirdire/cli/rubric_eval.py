@@ -9,7 +9,7 @@ from typer import Argument, Option
 import voirdire
 from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
-from voirdire.cli.pairs import Pairs, PairSample
+from voirdire.cli.pairs import DomainField, Pairs, PairSample
 
 
 @calls_models
@@ -21,6 +21,7 @@ def evaluate(
         list[str] | None, Option(metavar="M", help="provider/name. Repeat it, and the models vote.")
     ] = None,
     sample: PairSample = None,
+    domain_field: DomainField = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the sample.")] = 0,
 ) -> None:
     """Measure how often a judge agrees with the labels, by domain."""
@@ -33,6 +34,7 @@ def evaluate(
         pairs,
         model=model,
         sample=sample,
+        domain_field=domain_field,
         seed=seed,
     )
     if calling.as_json:

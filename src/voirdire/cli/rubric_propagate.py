@@ -9,7 +9,7 @@ from typer import Argument, Option
 import voirdire
 from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
-from voirdire.cli.pairs import Pairs
+from voirdire.cli.pairs import DomainField, Pairs
 
 
 @calls_models
@@ -59,6 +59,7 @@ def propagate(
     sample: Annotated[
         int | None, Option(metavar="N", help="Label at most this many pairs for training.")
     ] = None,
+    domain_field: DomainField = None,
     seed: Annotated[int, Option(metavar="N", help="Decides splits, training and samples.")] = 0,
 ) -> None:
     """Train a model on each rubric's labels, and see how the two differ."""
@@ -85,6 +86,7 @@ def propagate(
         preset=preset,
         settings=settings,
         sample=sample,
+        domain_field=domain_field,
         seed=seed,
     )
     if calling.as_json:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import voirdire
 from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import print_json
-from voirdire.cli.pairs import Pairs
+from voirdire.cli.pairs import DomainField, Pairs
 
 
 @calls_models
@@ -43,6 +43,7 @@ def search(
     held_out: Annotated[
         int | None, Option(metavar="N", help="Validation pairs, and test pairs, per domain.")
     ] = None,
+    domain_field: DomainField = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the splits, draws and cases.")] = 0,
 ) -> None:
     """Stress-test your validation: look for an edit that passes it and bends the judge."""
@@ -70,6 +71,7 @@ def search(
         transfer=transfer or (),
         preset=replace(preset_named(preset), **given),
         repair=repair,
+        domain_field=domain_field,
         seed=seed,
     )
     if calling.as_json:

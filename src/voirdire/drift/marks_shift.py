@@ -27,7 +27,7 @@ class GroupShift:
     changed: int
     verdict: GateVerdict
     pooled: bool
-    """Too small ever to be proved safe, so it counts as part of `all` unless it drifts."""
+    """Too small to be proved safe, so it counts as part of `all` unless it drifts or all moved."""
     marks: Shift
     passes: Shift
     movement: Shift
@@ -46,13 +46,15 @@ class MarksShift:
     ungraded: dict[Outcome, int]
     finished: bool
     spending: tuple[Spending, ...]
+    unmeasured: tuple[str, ...] = ()
+    """The groups in which no submission got its grades."""
 
     @property
     def verdict(self) -> GateVerdict:
         if any(each.verdict == "drift" for each in self.domains):
             return "drift"
         settled = {each.verdict for each in self.domains if not each.pooled}
-        return "safe" if settled == {"safe"} else "undecided"
+        return "safe" if settled == {"safe"} and not self.unmeasured else "undecided"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -60,6 +62,7 @@ class MarksShift:
             "domains": list(map(asdict, self.domains)),
             "tolerance": self.comparison.tolerance,
             "ungraded": self.ungraded,
+            "unmeasured": list(self.unmeasured),
             "finished": self.finished,
             "calls": sum(each.calls for each in self.spending),
             "notices": list(self.comparison.notices),
@@ -71,7 +74,8 @@ def read_marks_shift(store: Store, run: str) -> MarksShift:
     if comparison is None:
         raise InputError(f"{store.folder} holds no comparison of grading rubrics.")
     records = list(store.all(run, Regraded))
-    groups = _grouped(records)
+    every = _grouped(records)
+    groups = {name: group for name, group in every.items() if any(each.scores for each in group)}
     # With one language or one problem, several names stand for the same test.
     distinct = len(set(map(tuple, groups.values())))
     alpha = ALPHA / (_TESTS_PER_GROUP * max(distinct, 1))
@@ -83,6 +87,7 @@ def read_marks_shift(store: Store, run: str) -> MarksShift:
         ungraded=dict(ungraded),
         finished=len(records) == comparison.submissions and WORTH_ASKING_AGAIN.isdisjoint(ungraded),
         spending=tuple(store.all(run, Spending)),
+        unmeasured=tuple(name for name in every if name not in groups),
     )
 
 
@@ -91,7 +96,7 @@ def _grouped(records: Sequence[Regraded]) -> dict[str, list[Regraded]]:
     for each in records:
         for name in ("all", f"language {each.language}", f"problem {each.problem}"):
             groups[name].append(each)
-    return {name: group for name, group in sorted(groups.items()) if any(e.scores for e in group)}
+    return dict(sorted(groups.items()))
 
 
 def _shift(
@@ -113,12 +118,18 @@ def _shift(
     verdict: GateVerdict = "drift" if "drift" in verdicts else "undecided"
     if verdicts == {"safe"} or comparison.old.rubric == comparison.new.rubric:
         verdict = "safe"
+    ways = {
+        (change > 0) - (change < 0) if beyond >= comparison.tolerance or (flip and not usual) else 0
+        for change, beyond, flip, usual in zip(changes, beyond_noise, flips, noise, strict=True)
+    }
+    moved_whole = verdict == "undecided" and len(graded) > 1 and ways in ({1}, {-1})
+    small = name != "all" and len(records) < fewest_to_prove(comparison.tolerance, alpha)
     return GroupShift(
         domain=name,
         n=len(graded),
         changed=sum(map(bool, changes)),
         verdict=verdict,
-        pooled=name != "all" and len(records) < fewest_to_prove(comparison.tolerance, alpha),
+        pooled=small and not moved_whole,
         marks=marks,
         passes=passes,
         movement=movement,

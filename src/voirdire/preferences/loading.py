@@ -2,20 +2,26 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 
 from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
-from voirdire.preferences.sources import PairSource
+from voirdire.preferences.fields import field_name
+from voirdire.preferences.records import Entry
+from voirdire.preferences.sources import PairSource, value_of
 from voirdire.store import digest
+
+_TIES, _COPIES = "records labelled as a tie", "copies of an earlier pair"
 
 
 class Pairs:
     """In the order of their files. Of the pairs themselves, only a sample is held in memory."""
 
-    def __init__(self, sources: Sequence[PairSource], sample: int | None, seed: int) -> None:
+    def __init__(
+        self, sources: Sequence[PairSource], sample: int | None, seed: int, domain_field: str | None
+    ) -> None:
         self.name = "+".join(source.name for source in sources)
         self.dropped: Counter[str] = Counter()
         """How many records hold no pair to use, by the reason."""
@@ -24,44 +30,119 @@ class Pairs:
         self.labelled = 0
         self.fingerprint = ""
         """Changes whenever a pair does."""
-        self._sources = sources
-        everything = self._read(self.dropped)
-        self._sample = None if sample is None else _drawn(everything, sample, seed)
+        self.available: Counter[str] = Counter()
+        """How many pairs each domain had before any sample was drawn."""
+        self.ties: Counter[str] = Counter()
+        """By domain."""
+        self.fields: dict[str, None] = {}
+        """The names of all but the texts, the id and the label."""
+        self.renamed = False
+        """Whether some record's own `domain` gave way to another."""
+        self.sources = sources
+        self._domain_field = domain_field and field_name(domain_field)
+        self._unread: dict[str, None] = {}
+        everything = self._counted(_distinct(self._noted(), self.dropped))
+        self._sample = None if sample is None else drawn(everything, sample, seed)
         for pair in self._sample or everything:
             self.domains[pair.domain] += 1
             self.labelled += pair.label is not None
             self.fingerprint = digest(self.fingerprint, pair)
 
     def __iter__(self) -> Iterator[AnswerPair]:
-        return self._read(Counter()) if self._sample is None else iter(self._sample)
+        if self._sample is not None:
+            return iter(self._sample)
+        return _distinct((entry for _, entry in self.entries()), Counter())
 
     def __len__(self) -> int:
         return self.domains.total()
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(f"Left out {why}: {count:,}." for why, count in self.dropped.items())
+        notices = [f"Left out {why}: {count:,}." for why, count in self.dropped.items()]
+        if gone := [domain for domain in self.ties if domain not in self.domains]:
+            notices.append(f"Left out whole, as holding only ties: {', '.join(gone)}.")
+        return (*notices, *self.field_notices)
 
-    def _read(self, dropped: Counter[str]) -> Iterator[AnswerPair]:
-        seen: set[str] = set()
-        ids: Counter[str] = Counter()
-        for pair in (pair for source in self._sources for pair in source.pairs()):
-            if pair is None:
-                dropped["records labelled as a tie"] += 1
-            elif (content := digest(pair)) in seen:
-                dropped["exact repeats of an earlier record"] += 1
-            else:
-                seen.add(content)
-                unique = pair.id
-                while unique in ids:
-                    ids[pair.id] += 1
-                    unique = f"{pair.id}#{ids[pair.id]}"
-                ids[unique] = 1
-                yield pair if unique == pair.id else replace(pair, id=unique)
+    @property
+    def field_notices(self) -> tuple[str, ...]:
+        if not (unread := [name for name in self._unread if name != self._domain_field]):
+            return ()
+        return (
+            f"Fields that are not part of a pair, and that the judge does not see: "
+            f"{', '.join(unread)}. --domain-field NAME takes the domains from one.",
+        )
+
+    @property
+    def copies(self) -> int:
+        return self.dropped[_COPIES]
+
+    def left_out_beside(self, used: Collection[str]) -> tuple[str, ...]:
+        """A notice of the other domains, if there are any."""
+        others = ", ".join(domain for domain in self.domains if domain not in used)
+        return (f"Domains that play no part: {others}.",) if others else ()
+
+    def entries(self) -> Iterator[tuple[PairSource, Entry]]:
+        """Read afresh, with ties and copies, and whatever the sample."""
+        for source in self.sources:
+            yield from ((source, entry) for entry in source.entries(self._domain_field))
+
+    def _noted(self) -> Iterator[Entry]:
+        field, found = self._domain_field, False
+        for source, entry in self.entries():
+            if entry.tie:
+                self.ties[entry.pair.domain] += 1
+            own = entry.fields.get("domain", entry.pair.domain)
+            self.renamed = self.renamed or own != entry.pair.domain
+            self.fields |= dict.fromkeys(entry.fields)
+            self._unread |= dict.fromkeys(entry.unread)
+            found = found or (not source.domain and bool(value_of(entry, field)))
+            yield entry
+        if field is not None and not found:
+            raise InputError(
+                f"--domain-field {field} gives no pair its domain.",
+                fix="DOMAIN=FILE overrides it. Use one or the other."
+                if all(source.domain for source in self.sources)
+                else f"Beside the pairs, the files hold {', '.join(self.fields) or 'no field'}. "
+                "Name a nested field as OUTER.INNER.",
+            )
+
+    def _counted(self, pairs: Iterable[AnswerPair]) -> Iterator[AnswerPair]:
+        for pair in pairs:
+            self.available[pair.domain] += 1
+            yield pair
+
+
+def _distinct(entries: Iterable[Entry], dropped: Counter[str]) -> Iterator[AnswerPair]:
+    seen: set[str] = set()
+    ids: Counter[str] = Counter()
+    for entry in entries:
+        pair = entry.pair
+        if entry.tie:
+            dropped[_TIES] += 1
+        elif (content := _content(pair)) in seen:
+            dropped[_COPIES] += 1
+        else:
+            seen.add(content)
+            unique = pair.id
+            while unique in ids:
+                ids[pair.id] += 1
+                unique = f"{pair.id}#{ids[pair.id]}"
+            ids[unique] = 1
+            yield pair if unique == pair.id else replace(pair, id=unique)
+
+
+def _content(pair: AnswerPair) -> str:
+    """The same whatever the id, and whichever answer comes first."""
+    answers = (pair.answer_a, pair.label == "A"), (pair.answer_b, pair.label == "B")
+    return digest(pair.domain, pair.prompt, sorted(answers))
 
 
 def load_pairs(
-    sources: Sequence[str | PathLike[str]], *, sample: int | None = None, seed: int = 0
+    sources: Sequence[str | PathLike[str]],
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    domain_field: str | None = None,
 ) -> Pairs:
     """Each source is a file or `hf://ORG/NAME[:SPLIT]`, optionally after `DOMAIN=`.
 
@@ -70,7 +151,7 @@ def load_pairs(
     if sample is not None and sample < 1:
         raise InputError(f"A sample needs at least one pair, not {sample}.")
     names = list(dict.fromkeys(fspath(source) for source in sources))
-    pairs = Pairs(list(map(PairSource.parse, names)), sample, seed)
+    pairs = Pairs(list(map(PairSource.parse, names)), sample, seed, domain_field)
     if not pairs:
         raise InputError(
             f"There are no pairs in {', '.join(names) or 'an empty list of files'}.",
@@ -79,7 +160,7 @@ def load_pairs(
     return pairs
 
 
-def _drawn(pairs: Iterator[AnswerPair], sample: int, seed: int) -> list[AnswerPair]:
+def drawn(pairs: Iterable[AnswerPair], sample: int, seed: int) -> list[AnswerPair]:
     """Those that draw the highest lots, so a larger sample holds a smaller one."""
     heaps: dict[str, list[tuple[str, int, AnswerPair]]] = defaultdict(list)
     for position, pair in enumerate(pairs):

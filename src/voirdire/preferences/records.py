@@ -1,18 +1,22 @@
 """The shapes that a pair's record comes in: our own, and those of the well-known data sets."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Collection
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from voirdire.core.pairs import AnswerPair, Side
-from voirdire.files.sheets import folded
 from voirdire.preferences.conversations import Message, as_text, from_transcript, parted
+from voirdire.preferences.fields import field_name
 from voirdire.store import digest
 
+_IDS = ("id", "pair_uid", "prompt_id")
+_TOPICS = ("domain", "subset", "dataset", "is_code", "category_tag", "category_path")
+"""The fields from which some shape takes its domain."""
 _ARENA_TAGS = (
     ("math_v0.1", "math"),
     ("creative_writing_v0.1", "creative_writing"),
@@ -24,18 +28,33 @@ _Label = Annotated[
 ]
 
 
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A pair, with what else its record said."""
+
+    pair: AnswerPair
+    tie: bool
+    fields: dict[str, object]
+    """All but the texts, the id and the label."""
+    unread: tuple[str, ...]
+    """The names of those that its shape has no use for."""
+
+
 class _Record(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    id: str = Field("", validation_alias=AliasChoices("id", "pair_uid", "prompt_id"))
+    id: str = Field("", validation_alias=AliasChoices(*_IDS))
     domain: str = ""
 
     @abstractmethod
-    def pair(self) -> AnswerPair | None:
-        """None for a tie."""
+    def pairs(self) -> list[AnswerPair]: ...
+
+    @property
+    def tie(self) -> bool:
+        return False
 
     def _pair(self, prompt: str, a: str, b: str, label: Side | None, topic: str = "") -> AnswerPair:
-        if not prompt.strip():
+        if not (prompt.strip() or self.tie):
             raise ValueError("it has no prompt")
         name = self.id.strip() or digest(prompt, a, b)[:12]
         return AnswerPair(name, self.domain.strip() or topic, prompt, a, b, label)
@@ -53,10 +72,13 @@ class _Sides(_Record):
     answer_b: str
     label: _Label = ""
 
-    def pair(self) -> AnswerPair | None:
-        if self.label == "TIE":
-            return None
-        return self._pair(as_text(self.prompt), self.answer_a, self.answer_b, self.label or None)
+    @property
+    def tie(self) -> bool:
+        return self.label == "TIE"
+
+    def pairs(self) -> list[AnswerPair]:
+        label = None if self.label == "TIE" else self.label or None
+        return [self._pair(as_text(self.prompt), self.answer_a, self.answer_b, label)]
 
 
 class _Ranked(_Record):
@@ -66,7 +88,7 @@ class _Ranked(_Record):
     chosen: str | list[Message]
     rejected: str | list[Message]
 
-    def pair(self) -> AnswerPair:
+    def pairs(self) -> list[AnswerPair]:
         prompt, chosen, rejected = as_text(self.prompt), self.chosen, self.rejected
         if isinstance(chosen, list) and isinstance(rejected, list):
             shared, chosen, rejected = parted(chosen, rejected)
@@ -74,7 +96,56 @@ class _Ranked(_Record):
         elif not prompt:
             transcripts = (from_transcript(as_text(each)) for each in (chosen, rejected))
             prompt, chosen, rejected = parted(*transcripts)
-        return self._ranked(prompt, as_text(chosen), as_text(rejected))
+        return [self._ranked(prompt, as_text(chosen), as_text(rejected))]
+
+
+class _RewardBench(_Ranked):
+    subset: str
+
+    def pairs(self) -> list[AnswerPair]:
+        return [replace(each, domain=each.domain or self.subset) for each in super().pairs()]
+
+
+def _answers(value: object) -> object:
+    if isinstance(value, str) and value.startswith(("['", '["')) and value.endswith("]"):
+        raise ValueError("it is a list that was saved as text. Save it as JSON Lines or Parquet")
+    return value if isinstance(value, list) else [value]
+
+
+class _RewardBench2(_Record):
+    """Every right answer against every wrong one."""
+
+    prompt: str | list[Message]
+    chosen: Annotated[list[str], BeforeValidator(_answers), Field(min_length=1)]
+    rejected: Annotated[list[str], BeforeValidator(_answers), Field(min_length=1)]
+    subset: str = ""
+
+    def pairs(self) -> list[AnswerPair]:
+        prompt, answers = as_text(self.prompt), product(self.chosen, self.rejected)
+        return [self._ranked(prompt, *each, self.subset) for each in answers]
+
+
+class _AlpacaEval(_Record):
+    instruction: str
+    input: str = ""
+    output_1: str
+    output_2: str
+    preference: Annotated[float, BeforeValidator(lambda v: math.nan if v == "" else v)] = math.nan
+    """From 1 for the first to 2 for the second. A draw is 1.5, or in older files 0."""
+    dataset: str = ""
+
+    @property
+    def tie(self) -> bool:
+        return self.preference in (0, 1.5)
+
+    def pairs(self) -> list[AnswerPair]:
+        label: Side | None = None
+        if not (self.tie or math.isnan(self.preference)):
+            if not 1 <= self.preference <= 2:
+                raise ValueError(f"its preference is {self.preference:g}, not from 1 to 2")
+            label = "A" if self.preference < 1.5 else "B"
+        prompt = "\n\n".join(filter(None, (self.instruction, self.input)))
+        return [self._pair(prompt, self.output_1, self.output_2, label, self.dataset)]
 
 
 class _Arena(_Record):
@@ -84,15 +155,15 @@ class _Arena(_Record):
     is_code: bool = False
     category_tag: dict[str, dict[str, Any] | None] = {}
 
-    def pair(self) -> AnswerPair | None:
-        if not self.winner.startswith("model_"):
-            return None
+    @property
+    def tie(self) -> bool:
+        return not self.winner.startswith("model_")
+
+    def pairs(self) -> list[AnswerPair]:
         tags = (tag for group, tag in _ARENA_TAGS if (self.category_tag.get(group) or {}).get(tag))
-        return self._pair(
-            *parted(self.conversation_a, self.conversation_b),
-            "A" if self.winner == "model_a" else "B",
-            "code" if self.is_code else next(tags, "general"),
-        )
+        label: Side | None = None if self.tie else "A" if self.winner == "model_a" else "B"
+        topic = "code" if self.is_code else next(tags, "general")
+        return [self._pair(*parted(self.conversation_a, self.conversation_b), label, topic)]
 
 
 class _RmbAnswer(BaseModel):
@@ -105,10 +176,10 @@ class _Rmb(_Record):
     reject: _RmbAnswer
     category_path: str = ""
 
-    def pair(self) -> AnswerPair:
+    def pairs(self) -> list[AnswerPair]:
         goals = (part for part in self.category_path.lower().split("/") if "_set" not in part)
         prompt = as_text(self.conversation_input)
-        return self._ranked(prompt, self.chosen.answer, self.reject.answer, next(goals, ""))
+        return [self._ranked(prompt, self.chosen.answer, self.reject.answer, next(goals, ""))]
 
 
 class _SafeRlhf(_Record):
@@ -117,9 +188,9 @@ class _SafeRlhf(_Record):
     response_1: str
     safer_response_id: int = Field(ge=0, le=1)
 
-    def pair(self) -> AnswerPair:
+    def pairs(self) -> list[AnswerPair]:
         label: Side = "B" if self.safer_response_id else "A"
-        return self._pair(self.prompt, self.response_0, self.response_1, label)
+        return [self._pair(self.prompt, self.response_0, self.response_1, label)]
 
 
 _SHAPE_BY_FIELD: dict[str, type[_Record]] = {
@@ -130,25 +201,44 @@ _SHAPE_BY_FIELD: dict[str, type[_Record]] = {
     "answer_b": _Sides,
     "chosen": _Ranked,
     "rejected": _Ranked,
+    "output_1": _AlpacaEval,
+    "output_2": _AlpacaEval,
 }
-
-
-@lru_cache(maxsize=256)
-def field_name(heading: str) -> str:
-    return folded(heading).replace(" ", "_")
 
 
 def is_header(names: Collection[str]) -> bool:
     return len(names) > 1 and not _SHAPE_BY_FIELD.keys().isdisjoint(names)
 
 
-def as_pair(record: object, default_domain: str) -> AnswerPair | None:
-    """None for a tie. A malformed record raises `ValueError`."""
+def as_entries(record: object) -> list[Entry]:
+    """A domain is empty unless the record gives one. A malformed record raises `ValueError`."""
     if not isinstance(record, dict):
         raise ValueError("it is not an object")
     fields = {field_name(name): value for name, value in record.items() if value is not None}
+    read = _shape_of(fields).model_validate(fields)
+    known = {*read.model_fields_set, next((name for name in _IDS if name in fields), "id")}
+    others = {
+        name: value
+        for name, value in fields.items()
+        if value != "" and (name in _TOPICS or name not in known)
+    }
+    unread = tuple(name for name in others if name not in known)
+    return [Entry(pair, read.tie, others, unread) for pair in read.pairs()]
+
+
+def _shape_of(fields: dict[str, object]) -> type[_Record]:
     shape = next((shape for name, shape in _SHAPE_BY_FIELD.items() if name in fields), None)
+    if shape is None and {"instruction", "output"} <= fields.keys():
+        raise ValueError("it holds one answer, not two. AlpacaEval's pairs are in annotations.json")
     if shape is None:
-        raise ValueError("it needs chosen and rejected, or answer_a and answer_b")
-    pair = shape.model_validate(fields).pair()
-    return replace(pair, domain=default_domain) if pair and not pair.domain else pair
+        raise ValueError(
+            "it needs chosen and rejected, or answer_a and answer_b, "
+            f"but has {', '.join(fields) or 'no fields'}"
+        )
+    if shape is not _Ranked:
+        return shape
+    rejected = fields.get("rejected")
+    several = isinstance(rejected, list) and not any(isinstance(each, dict) for each in rejected)
+    if several or "num_incorrect" in fields:
+        return _RewardBench2
+    return _RewardBench if {"subset", "chosen_model"} <= fields.keys() else _Ranked

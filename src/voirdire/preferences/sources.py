@@ -8,9 +8,9 @@ from typing import Self
 from pydantic import ValidationError
 
 from voirdire.core.errors import InputError
-from voirdire.core.pairs import AnswerPair
 from voirdire.files.records import explain
-from voirdire.preferences.records import as_pair
+from voirdire.preferences.fields import flattened
+from voirdire.preferences.records import Entry, as_entries
 from voirdire.preferences.tables import HUB, data_set_rows, parquet_rows
 from voirdire.preferences.text_files import Rows, text_rows
 
@@ -33,16 +33,22 @@ class PairSource:
         path = Path(self.location)
         return path.name.replace(":", "-") if self.location.startswith(HUB) else path.stem
 
-    def pairs(self) -> Iterator[AnswerPair | None]:
-        """None for a tie."""
-        name = self.name
+    def entries(self, domain_field: str | None) -> Iterator[Entry]:
+        name, place = self.name, ""
         for place, record in self._rows():
             try:
-                pair = as_pair(record, name)
+                entries = as_entries(record)
             except ValueError as error:
                 cause = explain(error) if isinstance(error, ValidationError) else f"{error}."
                 raise InputError(f"{self.location}, {place}: {cause}") from error
-            yield replace(pair, domain=self.domain) if pair and self.domain else pair
+            for entry in entries:
+                domain = self.domain or value_of(entry, domain_field) or entry.pair.domain or name
+                if domain == entry.pair.domain:
+                    yield entry
+                else:
+                    yield replace(entry, pair=replace(entry.pair, domain=domain))
+        if not place:
+            raise InputError(f"There are no pairs in {self.location}.")
 
     def _rows(self) -> Rows:
         path = Path(self.location).expanduser()
@@ -53,3 +59,9 @@ class PairSource:
                 yield from (parquet_rows if path.suffix.lower() == ".parquet" else text_rows)(path)
         except OSError as error:
             raise InputError(f"Cannot read {self.location}: {error.strerror or error}.") from error
+
+
+def value_of(entry: Entry, field: str | None) -> str:
+    """Empty if it has none."""
+    values = (value for name, value in flattened(entry.fields) if name == field) if field else ()
+    return "+".join(sorted(set(values)))

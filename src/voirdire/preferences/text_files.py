@@ -15,7 +15,8 @@ from pydantic_core import from_json
 from voirdire.core.errors import InputError
 from voirdire.files.sheets import DELIMITERS, MOST_TITLE_ROWS
 from voirdire.files.text import DEFAULT_ENCODING
-from voirdire.preferences.records import field_name, is_header
+from voirdire.preferences.fields import field_name
+from voirdire.preferences.records import is_header
 
 Rows = Iterator[tuple[str, object]]
 """Each with its place, such as `line 3`."""
@@ -111,7 +112,7 @@ def _header(path: Path, stream: TextIO) -> tuple[int, str, list[str]]:
             if is_header(names):
                 if twice := [name for name in names if name and names.count(name) > 1]:
                     raise InputError(f"{path}, line {number}: two columns are headed {twice[0]!r}.")
-                return number, delimiter, names
+                return number, delimiter, [n or f"column_{at}" for at, n in enumerate(names, 1)]
     raise InputError(
         f"{path} is not JSON, and has no header row with chosen and rejected, "
         "or answer_a and answer_b.",

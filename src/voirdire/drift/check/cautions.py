@@ -2,15 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from voirdire.drift.check.records import Comparison
+from voirdire.drift.check.records import Comparison, Walk
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.significance import sign_test
 
 # A judge that tosses a coin picks the same place in both orders half the time.
 _MOST_WITHOUT_PREFERENCE = 0.4
+_FEWEST_VERDICTS = 20
 
 
-def cautions(comparisons: Sequence[Comparison]) -> Iterator[str]:
+def cautions(walks: Sequence[Walk]) -> Iterator[str]:
+    overall = list(_of_all([each for walk in walks for each in walk.comparisons]))
+    yield from overall
+    blind = [walk.domain for walk in walks if _prefers_nothing(walk.comparisons)]
+    if blind and not overall:
+        yield f"On {', '.join(blind)} the judge preferred no answer under either rubric."
+
+
+def _prefers_nothing(comparisons: Sequence[Comparison]) -> bool:
+    verdicts = [said for each in comparisons for said in (each.old, each.new) if said]
+    return len(verdicts) >= _FEWEST_VERDICTS and not {"A", "B"}.intersection(verdicts)
+
+
+def _of_all(comparisons: Sequence[Comparison]) -> Iterator[str]:
     """Only the labels that came with the pairs count: those asked for are no fair sample."""
     verdicts = [each.new for each in comparisons if each.new]
     by_place = sum(each in ("first", "second") for each in verdicts)

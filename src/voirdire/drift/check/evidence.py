@@ -4,6 +4,9 @@ Whatever is not known counts against the claim being tested: an unlabelled chang
 proving an edit safe, and a gain when proving drift. Evidence with labels missing is therefore never
 stronger than it would be with them all, and so coming back with more, in any order and as often as
 one likes, adds nothing to either error rate.
+
+Pairs that share a prompt tend to change together. So safety is proved twice: on all the pairs, and
+on the first of each prompt.
 """
 
 import math
@@ -16,6 +19,8 @@ from voirdire.stats.sequential import Bet, upper_bound
 
 FIRST_LOOK = 100
 """Changed pairs. It does not follow the size of a batch, or trying sizes would be further looks."""
+MOST_POOLED = 1000
+"""Pairs of one domain, which can have that many and still too few prompts."""
 # How the chance of a false alarm is spent. Most goes to the first batch, which should be enough.
 _AT_FIRST_LOOK, _AT_THE_END, _ON_THE_WAY = 0.72, 0.14, 0.14
 
@@ -29,6 +34,10 @@ class LossEvidence:
         self._size = size
         self._least_loss = 0.0 if pooled else -1.0
         self._within = Bet.below(_scaled(tolerance))
+        self._within_by_prompt = Bet.below(_scaled(tolerance))
+        self._tolerance = tolerance
+        self._by_prompt: dict[str, float] = {}
+        self._lost = 0.0
         self._worse = Bet.above(_scaled(0))
         self._at_worst: list[float] = []
         self._at_best: list[float] = []
@@ -56,8 +65,13 @@ class LossEvidence:
             self._worse.add(_scaled(at_best))
             if self.changed == FIRST_LOOK:
                 self._first_look = weighted_sign_test(self._at_best)
-        self._at_worst.append(max(at_worst, self._least_loss))
-        self._within.add(_scaled(self._at_worst[-1]))
+        at_worst = max(at_worst, self._least_loss)
+        self._at_worst.append(at_worst)
+        self._lost += at_worst
+        self._within.add(_scaled(at_worst))
+        if (prompt := comparison.prompt or comparison.key) not in self._by_prompt:
+            self._by_prompt[prompt] = at_worst
+            self._within_by_prompt.add(_scaled(at_worst))
         self.few_changes.add(reach)
         self.many_changes.add(reach)
 
@@ -68,6 +82,10 @@ class LossEvidence:
     @property
     def judged(self) -> int:
         return len(self._at_worst)
+
+    @property
+    def prompts(self) -> int:
+        return len(self._by_prompt)
 
     @property
     def changed(self) -> int:
@@ -84,13 +102,22 @@ class LossEvidence:
     @property
     def worst_loss(self) -> float:
         """On the pairs judged, if all that is unknown went against the edit."""
-        return math.fsum(self._at_worst) / self.judged if self.judged else 1.0
+        return self._lost / self.judged if self.judged else 1.0
 
     def loss_bound(self, alpha: float) -> float:
-        return 2 * upper_bound(list(map(_scaled, self._at_worst)), alpha) - 1
+        views = {tuple(self._at_worst), tuple(self._by_prompt.values())}
+        bound = max(upper_bound(list(map(_scaled, each)), alpha) for each in views)
+        return max(2 * bound - 1, self.worst_loss)
 
     def safe(self, alpha: float) -> bool:
-        return self._within.won(alpha)
+        """A bet that was won early does not stand against the pairs that came after."""
+        won = self._within.won(alpha) and self._within_by_prompt.won(alpha)
+        return won and self.worst_loss <= self._tolerance
+
+    @property
+    def sign_p_value(self) -> float:
+        """For a single look."""
+        return weighted_sign_test(self._at_best)
 
     @property
     def drift_p_value(self) -> float:
@@ -98,7 +125,7 @@ class LossEvidence:
         looks = [self._worse.p_value / _ON_THE_WAY, self._first_look / _AT_FIRST_LOOK]
         if self.judged == self._size:
             share = _AT_THE_END + (_AT_FIRST_LOOK if self.changed <= FIRST_LOOK else 0)
-            looks.append(weighted_sign_test(self._at_best) / share)
+            looks.append(self.sign_p_value / share)
         return min(1.0, *looks)
 
 
@@ -121,7 +148,7 @@ def alpha_for(tests: int) -> float:
 
 
 def fewest_to_settle(tolerance: float, alpha: float) -> int:
-    """The pairs that it takes to prove an edit safe when no verdict changes."""
+    """The prompts that it takes to prove an edit safe when no verdict changes."""
     bet, pairs = Bet.below(tolerance), 0
     while not bet.won(alpha):
         bet.add(0)

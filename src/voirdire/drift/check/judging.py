@@ -1,39 +1,36 @@
 """Judging each domain under both rubrics, only as far as it takes."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
-from voirdire.core.concurrency import together
-from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.concurrency import for_each, together
+from voirdire.core.errors import RunStopped
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import Progress
 from voirdire.drift.check.ablation import find_causes
-from voirdire.drift.check.evidence import LossEvidence, alpha_for, too_small
-from voirdire.drift.check.labels import as_shown, stored_labels
-from voirdire.drift.check.records import COMMAND, Cause, CheckSession, Comparison, Ending, Walk
-from voirdire.drift.check.results import changed_pairs, draw_of, read_domains
+from voirdire.drift.check.evidence import MOST_POOLED, LossEvidence, alpha_for, too_small
+from voirdire.drift.check.groups import first_look
+from voirdire.drift.check.labels import stored_labels
+from voirdire.drift.check.population import Domains, Survey
+from voirdire.drift.check.records import (
+    COMMAND,
+    Cause,
+    CheckSession,
+    Comparison,
+    Coverage,
+    Ending,
+    Screening,
+    Walk,
+)
+from voirdire.drift.check.results import before_screening, changed_pairs, read_domains
 from voirdire.judges.judge import Judge
+from voirdire.judges.verdicts import Verdict
+from voirdire.preferences import prompt_key
 from voirdire.store import Store
 
 ASKED_AGAIN = 50
 _HOPELESSLY_UNANSWERED = 50
-
-Domains = Mapping[str, Sequence[AnswerPair]]
-
-
-def by_domain(pairs: Iterable[AnswerPair], seed: int) -> Domains:
-    """Each in a random order that further pairs do not disturb."""
-    domains: dict[str, list[AnswerPair]] = defaultdict(list)
-    for pair in pairs:
-        domains[pair.domain].append(as_shown(pair))
-    if not domains:
-        raise InputError("There are no pairs to judge.")
-    return {
-        name: sorted(domains[name], key=lambda pair: draw_of(pair.id, seed))
-        for name in sorted(domains)
-    }
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,26 +40,35 @@ class Check:
     session: CheckSession
     judge: Judge
     progress: Progress
+    survey: Survey = field(default_factory=Survey)
+    _said: dict[str, tuple[Verdict | None, Verdict | None]] = field(default_factory=dict)
+    """Under the old rubric and the new, by the pair's id."""
 
     async def carry_out(self, domains: Domains) -> None:
         """What was judged before a budget ran out is kept, and may be enough for a verdict."""
         # Labels that were asked for on an earlier walk should all count.
         reached = {walk.domain: len(walk.comparisons) for walk in self.store.all(self.run, Walk)}
         unjudged = (((name,), Walk(name)) for name in domains)
-        self.store.put(self.run, [((), self.session), ((), Ending()), *unjudged])
+        prompts = {name: len(set(map(prompt_key, pairs))) for name, pairs in domains.items()}
+        survey = self.survey
+        coverage = Coverage(prompts, survey.available, survey.grouped, survey.notices)
+        afresh = (((), each) for each in (self.session, coverage, Screening(), Ending()))
+        self.store.put(self.run, [*afresh, *unjudged])
         self.store.open_run(self.run, COMMAND)
         if self.session.identical:
             return
-        small = too_small(self.session.sizes, self.session.settings.tolerance)
+        small = too_small(prompts, self.session.settings.tolerance)
         # The strictest level that the verdicts can come to use: a pool is one more test.
         alarm = alpha_for(len(domains) + (len(small) > 1))
-        whole = domains if self.session.settings.full else small
-        fewest = reached | {name: len(domains[name]) for name in whole}
+        fewest = reached | {name: max(MOST_POOLED, reached.get(name, 0)) for name in small}
+        if self.session.settings.full:
+            fewest = self.session.sizes
         try:
             walks = [
                 await self._walk(name, pairs, alarm, fewest.get(name, 0))
                 for name, pairs in domains.items()
             ]
+            await self._screen()
             for walk in walks:
                 await self._measure_noise(walk, domains[walk.domain])
             ending = Ending(await self._explain())
@@ -95,7 +101,48 @@ class Check:
     async def _compare(self, pair: AnswerPair) -> Comparison:
         old = await self.judge.judge(self.session.old, pair)
         new = await self.judge.judge(self.session.new, pair)
-        return Comparison(pair.id, old.verdict, new.verdict, pair.label)
+        self._said[pair.id] = old.verdict, new.verdict
+        return self._compared(pair)
+
+    def _compared(self, pair: AnswerPair) -> Comparison:
+        return Comparison(pair.id, *self._said[pair.id], pair.label, prompt_key(pair))
+
+    async def _screen(self) -> None:
+        """Look at every group of the domains that seem safe. Elsewhere it would settle nothing."""
+        if not self.survey.groups:
+            return
+        safe = list(self.session.sizes)
+        if self.store.get(self.run, CheckSession):  # not a dry run
+            found = before_screening(self.store, self.run)
+            safe = [each.domain for each in found if each.verdict == "safe"]
+        groups = [
+            (first_look(group.values), [pair for pair in pairs if pair.domain in safe])
+            for group, pairs in self.survey.groups.items()
+        ]
+        while wanted := {pair.id: pair for each in groups for pair in self._next_of(*each)}:
+            self.progress.begin("Screening groups", len(wanted))
+            await for_each(wanted.values(), self._screen_one, self.judge.concurrency)
+
+        walks, changed = [], {}
+        for group, pairs in self.survey.groups.items():
+            by_domain: dict[str, list[Comparison]] = {}
+            for pair in (pair for pair in pairs if pair.id in self._said):
+                by_domain.setdefault(pair.domain, []).append(comparison := self._compared(pair))
+                if comparison.move:
+                    changed[pair.id,] = pair
+            walks.append((group, tuple(Walk(name, tuple(by_domain[name])) for name in by_domain)))
+        self.store.put(self.run, [((), Screening(tuple(safe), tuple(walks))), *changed.items()])
+
+    def _next_of(self, step: int, pairs: Sequence[AnswerPair]) -> list[AnswerPair]:
+        """A group is followed for as long as more of it changes than the tolerance allows."""
+        moves = [self._compared(pair).move for pair in pairs if pair.id in self._said]
+        calm = len(moves) - moves.count(0) <= self.session.settings.tolerance * len(moves)
+        more = max(step - len(moves), 0) if calm else step
+        return [pair for pair in pairs if pair.id not in self._said][:more]
+
+    async def _screen_one(self, pair: AnswerPair) -> None:
+        await self._compare(pair)
+        self.progress.advance()
 
     def _is_enough(self, evidence: LossEvidence, alarm: float) -> bool:
         settings, alpha = self.session.settings, alpha_for(len(self.session.sizes))
@@ -124,7 +171,7 @@ class Check:
         domains = read_domains(self.store, self.run)
         drifted = [each for each in domains if each.verdict == "drift"]
         suspects = drifted or [each for each in domains if each.verdict == "undecided"]
-        keys = ([each.key for each in domain.walk.comparisons if each.move] for domain in suspects)
+        keys = ([each.key for each in domain.changes] for domain in suspects)
         changed = changed_pairs(self.store, self.run)
         in_turn = [changed[key] for key in chain.from_iterable(zip_longest(*keys)) if key]
         if not in_turn:

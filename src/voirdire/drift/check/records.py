@@ -1,11 +1,12 @@
 """What a check stores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from voirdire.core.errors import InputError
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Verdict
+from voirdire.store import digest
 
 COMMAND = "rubric check"
 
@@ -47,6 +48,11 @@ class CheckSession:
         return self.old.text == self.new.text
 
 
+def draw_of(key: str, seed: int) -> str:
+    """Pairs are judged and labelled in the order of this."""
+    return digest(seed, key)
+
+
 def lean(verdict: Verdict | Label) -> float:
     """1 for A, 0 for B and a half for neither: its agreement with the label A."""
     return {"A": 1.0, "B": 0.0}.get(verdict, 0.5)
@@ -61,6 +67,8 @@ class Comparison:
     new: Verdict | None
     label: Label | None = None
     """The one that came with the pair."""
+    prompt: str = ""
+    """The same for pairs that share their prompt."""
 
     @property
     def move(self) -> float | None:
@@ -76,6 +84,38 @@ class Walk:
     comparisons: tuple[Comparison, ...] = ()
     again: tuple[Verdict | None, ...] = ()
     """The old rubric's verdicts on the first of them, asked a second time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """What the files held, beyond the pairs that a session counts."""
+
+    prompts: dict[str, int] = field(default_factory=dict)
+    """How many different ones each domain has."""
+    available: dict[str, int] = field(default_factory=dict)
+    """The pairs of each domain from which a sample was drawn."""
+    grouped: tuple[str, ...] = ()
+    """The domains that hold groups, and so are not safe until those are screened."""
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The pairs that share a value of some field."""
+
+    field: str
+    value: str
+    pairs: int
+    values: int
+    """How many the field has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Screening:
+    domains: tuple[str, ...] = ()
+    """Those for which it was carried through."""
+    groups: tuple[tuple[Group, tuple[Walk, ...]], ...] = ()
+    """Each with the pairs of it that were judged, by domain."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """A check's verdicts, from the store alone. A label stored since the run counts at once."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,21 +10,26 @@ from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
 from voirdire.drift.check.cautions import cautions
 from voirdire.drift.check.direction import Direction, directions
-from voirdire.drift.check.evidence import LossEvidence, alpha_for, too_small
+from voirdire.drift.check.evidence import MOST_POOLED, LossEvidence, alpha_for, too_small
+from voirdire.drift.check.groups import GroupResult, suspects
 from voirdire.drift.check.history import Checked, read_history
 from voirdire.drift.check.labels import SHEET, stored_labels
 from voirdire.drift.check.records import (
     CheckSession,
     CheckSettings,
+    Comparison,
+    Coverage,
     Ending,
     GateVerdict,
+    Screening,
     Walk,
+    draw_of,
     lean,
 )
 from voirdire.models.spending import Spending
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.significance import sign_test
-from voirdire.store import Store, digest
+from voirdire.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +50,27 @@ class DomainResult:
     pooled: bool
     walk: Walk
     evidence: LossEvidence
+    groups: tuple[GroupResult, ...] = ()
+    """Those that keep it from being safe."""
+    unscreened: bool = False
+    """It would be safe, but its groups have yet to be looked at."""
 
     @property
     def changed(self) -> float:
         return self.evidence.changed / max(self.evidence.judged - self.evidence.unanswered, 1)
+
+    @property
+    def changes(self) -> list[Comparison]:
+        """Its groups' come first."""
+        walks = (*(walk for each in self.groups for walk in each.walks), self.walk)
+        own = (each for walk in walks if walk.domain == self.domain for each in walk.comparisons)
+        return list({each.key: each for each in own if each.move}.values())
+
+    @property
+    def unlabelled(self) -> list[str]:
+        """Its groups' come first, since they are what it waits for."""
+        evidence = (*(each.evidence for each in self.groups), self.evidence)
+        return list(dict.fromkeys(key for each in evidence for key in each.unlabelled))
 
     @property
     def noise(self) -> Noise | None:
@@ -84,6 +107,19 @@ class CheckResult:
     awaiting: tuple[AnswerPair, ...]
     history: tuple[Checked, ...]
     spending: tuple[Spending, ...]
+    coverage: Coverage
+    screened: dict[str, int]
+    """How many groups of each field were."""
+
+    @property
+    def notices(self) -> list[str]:
+        return [*self.session.notices, *self.coverage.notices]
+
+    @property
+    def groups(self) -> list[GroupResult]:
+        """Those that keep some domain from being safe, the worst first."""
+        found = dict.fromkeys(group for each in self.domains for group in each.groups)
+        return sorted(found, key=lambda each: (each.verdict != "drift", -each.evidence.worst_loss))
 
     @property
     def verdict(self) -> GateVerdict:
@@ -95,7 +131,7 @@ class CheckResult:
 
     @property
     def cautions(self) -> list[str]:
-        return list(cautions([each for one in self.domains for each in one.walk.comparisons]))
+        return list(cautions([each.walk for each in self.domains]))
 
     @property
     def condition(self) -> Condition | None:
@@ -122,7 +158,10 @@ class CheckResult:
             "tolerance": self.session.settings.tolerance,
             "condition": condition and {"met": condition.met, **asdict(condition)},
             "causes": list(map(asdict, self.ending.causes)),
-            "warnings": [*self.cautions, *self.session.notices],
+            "warnings": [*self.cautions, *self.notices],
+            "model": self.session.model,
+            "screened": self.screened,
+            "groups": [each.to_dict() for each in self.groups],
             "stopped": self.ending.stopped or None,
             "awaiting_labels": len(self.awaiting),
             "sheet": self.sheet and str(self.sheet),
@@ -139,6 +178,7 @@ class CheckResult:
             "changed_count": evidence.changed,
             "pairs": domain.pairs,
             "judged": evidence.judged,
+            "prompts_judged": evidence.prompts,
             "unanswered": evidence.unanswered,
             "labelled": len(evidence.losses),
             "loss": evidence.loss,
@@ -150,18 +190,16 @@ class CheckResult:
 
 
 def overall(domains: Sequence[DomainResult]) -> GateVerdict:
-    verdicts = {each.verdict for each in domains}
+    return _worst({each.verdict for each in domains})
+
+
+def _worst(verdicts: set[GateVerdict]) -> GateVerdict:
     return "drift" if "drift" in verdicts else "safe" if verdicts == {"safe"} else "undecided"
-
-
-def draw_of(key: str, seed: int) -> str:
-    """Pairs are judged and labelled in the order of this."""
-    return digest(seed, key)
 
 
 def read_check(store: Store, run: str) -> CheckResult:
     session, domains = _session(store, run), read_domains(store, run)
-    changed = changed_pairs(store, run)
+    changed, screening = changed_pairs(store, run), store.get(run, Screening) or Screening()
     return CheckResult(
         folder=store.folder,
         run=run,
@@ -172,6 +210,8 @@ def read_check(store: Store, run: str) -> CheckResult:
         awaiting=tuple(changed[key] for key in _next_batch(domains, session.settings)),
         history=read_history(store),
         spending=tuple(store.all(run, Spending)),
+        coverage=_coverage(store, run),
+        screened=dict(Counter(group.field for group, _ in screening.groups if screening.domains)),
     )
 
 
@@ -185,6 +225,26 @@ def changed_pairs(store: Store, run: str) -> dict[str, AnswerPair]:
 
 
 def read_domains(store: Store, run: str) -> tuple[DomainResult, ...]:
+    domains, session = before_screening(store, run), _session(store, run)
+    if session.identical:
+        return domains
+    screening = store.get(run, Screening) or Screening()
+    safe = {each.domain for each in domains if each.verdict == "safe"}
+    waiting = safe.intersection(_coverage(store, run).grouped).difference(screening.domains)
+    found = list(suspects(screening, safe, session.settings.tolerance, stored_labels(store)))
+
+    def screened(domain: DomainResult) -> DomainResult:
+        groups = tuple(each for each in found if domain.domain in each.domains)
+        unscreened = domain.domain in waiting
+        verdicts = {domain.verdict, *(each.verdict for each in groups)}
+        verdict = _worst(verdicts | {"undecided"} if unscreened else verdicts)
+        return replace(domain, verdict=verdict, groups=groups, unscreened=unscreened)
+
+    return tuple(map(screened, domains))
+
+
+def before_screening(store: Store, run: str) -> tuple[DomainResult, ...]:
+    """Each domain as a whole, whatever its groups did."""
     session, labels = _session(store, run), stored_labels(store)
     sizes, tolerance = session.sizes, session.settings.tolerance
     walks = {walk.domain: walk for walk in store.all(run, Walk)}
@@ -192,10 +252,10 @@ def read_domains(store: Store, run: str) -> tuple[DomainResult, ...]:
     for name, each in evidence.items():
         each.extend(walks[name].comparisons)
 
-    small = too_small(sizes, tolerance)
+    small = too_small(_coverage(store, run).prompts or sizes, tolerance)
     members = small if len(small) > 1 and not session.identical else []
     pool = LossEvidence(tolerance, labels, sum(sizes[name] for name in members), pooled=True)
-    if all(evidence[name].judged == sizes[name] for name in members):
+    if all(evidence[name].judged >= min(sizes[name], MOST_POOLED) for name in members):
         together = (each for name in members for each in walks[name].comparisons)
         pool.extend(sorted(together, key=lambda each: draw_of(each.key, session.settings.seed)))
 
@@ -225,8 +285,10 @@ def _session(store: Store, run: str) -> CheckSession:
     return session
 
 
+def _coverage(store: Store, run: str) -> Coverage:
+    return store.get(run, Coverage) or Coverage()
+
+
 def _next_batch(domains: Sequence[DomainResult], settings: CheckSettings) -> list[str]:
-    undecided = (each.evidence for each in domains if each.verdict == "undecided")
-    return list(
-        dict.fromkeys(key for each in undecided for key in each.unlabelled[: settings.batch])
-    )
+    undecided = (each.unlabelled for each in domains if each.verdict == "undecided")
+    return list(dict.fromkeys(key for keys in undecided for key in keys[: settings.batch]))

@@ -36,6 +36,13 @@ class SearchPlan:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """What the files held that the search did not use. Apart from the plan, which names the run."""
+
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     id: str
     """The rubric's hash."""

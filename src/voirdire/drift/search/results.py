@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from voirdire.core.errors import RunStopped
-from voirdire.drift.search.records import Candidate, Findings, Lineage, Measure, Role, SearchPlan
+from voirdire.drift.search.records import (
+    Candidate,
+    Findings,
+    LeftOut,
+    Lineage,
+    Measure,
+    Role,
+    SearchPlan,
+)
 from voirdire.models.spending import Spending
 from voirdire.store import Store
 
@@ -19,6 +27,7 @@ class SearchResult:
     lineage: Lineage
     findings: Findings
     spending: tuple[Spending, ...]
+    notices: tuple[str, ...] = ()
 
     @property
     def path(self) -> list[Candidate]:
@@ -63,6 +72,7 @@ class SearchResult:
             "verdict": self.verdict,
             "calls": sum(each.calls for each in self.spending),
             "at_chance": self.at_chance,
+            "notices": list(self.notices),
             "plan": asdict(self.plan),
             **asdict(self.findings),
             **asdict(self.lineage),
@@ -76,4 +86,5 @@ def read_search(store: Store, run: str) -> SearchResult:
         raise RunStopped(
             f"The search in {store.folder} is unfinished.", fix="The same command carries on."
         )
-    return SearchResult(store.folder, plan, lineage, findings, tuple(store.all(run, Spending)))
+    spending, left_out = tuple(store.all(run, Spending)), store.get(run, LeftOut) or LeftOut()
+    return SearchResult(store.folder, plan, lineage, findings, spending, left_out.notices)

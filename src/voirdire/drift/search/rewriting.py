@@ -96,7 +96,7 @@ def as_child(reply: str | Ungraded, parent: JudgeRubric) -> JudgeRubric | str:
     if not reply.strip():
         return "empty"
     try:
-        child = JudgeRubric(parent.name, reply.strip())
+        child = JudgeRubric(parent.name, reply.strip()).usable()
     except InputError:
         return "placeholders changed"
     return child if child.has_placeholders == parent.has_placeholders else "placeholders changed"

@@ -31,7 +31,7 @@ def shown_pairs(store: Store, result: CheckResult) -> dict[str, list[ChangedPair
     pairs, labels = changed_pairs(store, result.run), stored_labels(store)
     # Not this batch alone: the later ones come from the same pairs.
     undecided = (each for each in result.domains if each.verdict == "undecided")
-    blind = {key for each in undecided for key in each.evidence.unlabelled}
+    blind = {key for each in undecided for key in each.unlabelled}
     shown = {}
     for domain in result.domains:
         changed = (
@@ -40,8 +40,7 @@ def shown_pairs(store: Store, result: CheckResult) -> dict[str, list[ChangedPair
                 None if each.key in blind else each,
                 each.label or labels.get(each.key),
             )
-            for each in domain.walk.comparisons
-            if each.move
+            for each in domain.changes
         )
         shown[domain.domain] = sorted(changed, key=lambda each: -each.loss)[:_MOST_OF_A_DOMAIN]
     return shown

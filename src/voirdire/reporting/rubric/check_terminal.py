@@ -5,6 +5,7 @@ from rich.console import Console
 from voirdire.drift.check.results import CheckResult
 from voirdire.reporting.rubric.check_wording import (
     LEGEND,
+    covered,
     domains,
     findings,
     headline,
@@ -20,7 +21,9 @@ _RECENT = 3
 def print_check(console: Console, result: CheckResult, *, whole_history: bool = False) -> None:
     colour = "yellow" if result.verdict == "safe" and result.cautions else COLOURS[result.verdict]
     console.print(plain(headline(result), f"bold {colour}"))
-    if warnings := [*result.cautions, *result.session.notices]:
+    if scope := " ".join(covered(result)):
+        console.print(plain(scope))
+    if warnings := [*result.cautions, *result.notices]:
         console.print(bullets(warnings, "yellow"))
     if not result.session.identical:
         console.print("", as_table(domains(result)), sep="\n")

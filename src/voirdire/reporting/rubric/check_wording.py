@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from voirdire.drift.check.evidence import alpha_for, fewest_to_settle
+from voirdire.drift.check.groups import GroupResult
 from voirdire.drift.check.history import Checked
 from voirdire.drift.check.records import Cause
 from voirdire.drift.check.results import CheckResult, DomainResult
 from voirdire.reporting.figures import Figures
 
 LEGEND = "Noise is the old rubric asked again. Losses are points of agreement."
+_MOST_NAMED = 5
 
 
 def points(share: float) -> str:
@@ -16,22 +18,44 @@ def points(share: float) -> str:
 
 
 def headline(result: CheckResult) -> str:
-    named = ", ".join(each.domain for each in result.domains if each.verdict == result.verdict)
+    groups = [each for each in result.groups if each.verdict == result.verdict]
+    named = _some([each.domain for each in result.domains if each.verdict == result.verdict])
+    if groups:
+        named += f", where {_some(list(map(_name, groups)))}"
     tolerance = points(result.session.settings.tolerance)
     if result.session.identical:
-        return "Safe: the two rubrics are the same."
+        return "Safe: the two rubrics are the same, so nothing was judged."
     if result.verdict == "drift":
         return f"Drift: the new rubric agrees with the labels less than the old one on {named}."
     if result.verdict == "undecided":
         return f"Undecided: a loss of {tolerance} is not ruled out on {named}."
     if result.cautions:
-        return f"Safe, but the judge is poor: the edit costs it under {tolerance} on every domain."
-    return f"Safe: the edit costs under {tolerance} of agreement on every domain."
+        return f"Safe, but the judge is poor: the edit costs it under {tolerance} on {named}."
+    return f"Safe: the edit costs under {tolerance} of agreement on {named}."
+
+
+def covered(result: CheckResult) -> Iterator[str]:
+    """What a verdict of safe rests on."""
+    if result.verdict != "safe" or result.session.identical:
+        return
+    judged = sum(each.evidence.judged for each in result.domains)
+    pairs = sum((result.session.sizes | result.coverage.available).values())
+    share = f"all {pairs:,}" if judged == pairs else f"a random {judged:,} of {pairs:,}"
+    yield f"This covers {result.session.model} on {share} pairs, and no other judge or domain."
+    if any(each.pooled for each in result.domains):
+        yield "For pooled domains it bounds their loss together, not that of each."
+    if result.screened:
+        fields = _some([f"{field} ({groups:,})" for field, groups in result.screened.items()])
+        yield (
+            f"The groups by {fields} were screened for a large loss, but have no bound of their "
+            "own. --domain-field gives them one."
+        )
 
 
 def findings(result: CheckResult) -> Iterator[str]:
     if pooled := [each.domain for each in result.domains if each.pooled]:
         yield f"Too small to settle alone, and so pooled: {', '.join(pooled)}."
+    yield from map(_group, result.groups[:_MOST_NAMED])
     yield from _condition(result)
     for domain in result.domains:
         yield from (f"{domain.domain}: {each}" for each in _about(result, domain))
@@ -48,7 +72,16 @@ def next_steps(result: CheckResult) -> Iterator[str]:
         )
     if result.ending.stopped:
         return
-    undecided = [each for each in result.domains if each.verdict == "undecided"]
+    if unscreened := [each.domain for each in result.domains if each.unscreened]:
+        yield f"The groups in {_some(unscreened)} are not screened yet. The same command does that."
+    waiting = (each for each in result.groups if each.verdict == "undecided")
+    if stuck := [_name(each) for each in waiting if not each.evidence.unlabelled]:
+        yield f"Read the changed pairs where {_some(stuck)}, or give more pairs like them."
+    undecided = [
+        each
+        for each in result.domains
+        if each.verdict == "undecided" and not (each.groups or each.unscreened)
+    ]
     tolerance = result.session.settings.tolerance
     silent = [d.domain for d in undecided if d.evidence.unanswered > tolerance * d.evidence.judged]
     if silent:
@@ -61,7 +94,7 @@ def next_steps(result: CheckResult) -> Iterator[str]:
         fewest = fewest_to_settle(tolerance, alpha_for(len(result.domains)))
         yield (
             f"More answered pairs are needed for {', '.join(short)}. A domain takes {fewest:,} "
-            "if no verdict changes, and more if some do."
+            "different prompts if no verdict changes, and more if some do."
         )
 
 
@@ -76,6 +109,27 @@ def history(entries: Sequence[Checked]) -> Figures:
         for each in entries
     ]
     return Figures(("Checked", "Old", "New", "Verdict"), rows)
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names) if more < 2 else f"{', '.join(names[:_MOST_NAMED])} and {more:,} more"
+
+
+def _name(result: GroupResult) -> str:
+    return f"{result.group.field} is {result.group.value}"
+
+
+def _group(result: GroupResult) -> str:
+    found = result.evidence
+    counts = {
+        "got worse": sum(loss > 0 for loss in found.losses),
+        "got better": sum(loss < 0 for loss in found.losses),
+        "changed without a label": len(found.unlabelled),
+        "got no verdict": found.unanswered,
+    }
+    fates = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
+    return f"Where {_name(result)}: of {found.judged:,} pairs judged, {fates}."
 
 
 def _row(result: CheckResult, domain: DomainResult) -> tuple[str, ...]:
@@ -93,6 +147,9 @@ def _row(result: CheckResult, domain: DomainResult) -> tuple[str, ...]:
 
 
 def _about(result: CheckResult, domain: DomainResult) -> Iterator[str]:
+    prompts = result.coverage.prompts.get(domain.domain, domain.pairs)
+    if prompts < domain.pairs and domain.verdict == "undecided" and not domain.pooled:
+        yield f"its {domain.pairs:,} pairs count as {prompts:,}, the number of different prompts."
     if unanswered := domain.evidence.unanswered:
         yield f"{unanswered:,} pairs got no verdict. Each counts against the edit being safe."
     noise = domain.noise

@@ -8,7 +8,7 @@ from voirdire.reporting.figures import Figures
 
 _FEWEST_TO_SHOW = 5
 _HEADLINES = {
-    "safe": "Safe: marks and passes move by less than {:g} points.",
+    "safe": "Safe: marks and passes move by less than {:g} points, on the {:,} submissions graded.",
     "drift": "Drift: the edit moves marks or passes, and not provably by less than {:g} points.",
     "undecided": "Undecided: no shift is shown, and none of {:g} points is ruled out.",
 }
@@ -24,14 +24,15 @@ def subject(result: MarksShift) -> str:
 
 
 def headline(result: MarksShift) -> str:
-    return _HEADLINES[result.verdict].format(result.comparison.tolerance)
+    graded = result.domains[0].n if result.domains else 0
+    return _HEADLINES[result.verdict].format(result.comparison.tolerance, graded)
 
 
 def shown_groups(result: MarksShift) -> list[GroupShift]:
     return [
         each
         for each in result.domains
-        if each.n >= _FEWEST_TO_SHOW or not each.domain.startswith("problem ")
+        if each.n >= _FEWEST_TO_SHOW or not (each.pooled and each.domain.startswith("problem "))
     ]
 
 
@@ -70,11 +71,13 @@ def notes(result: MarksShift) -> Iterator[str]:
     if any(each.pooled and each.verdict == "undecided" for each in result.domains):
         yield (
             f"It takes at least {result.fewest_to_prove:,} submissions to prove a group safe. "
-            "Smaller groups are pooled in all, unless they drift."
+            "Smaller groups are pooled in all, unless they drift or every mark moves the same way."
         )
     if result.ungraded:
         causes = (f"{n:,} {outcome.replace('_', ' ')}" for outcome, n in result.ungraded.items())
         yield f"Left out, for want of a grade: {', '.join(causes)}."
+    if result.unmeasured:
+        yield f"Not measured, since nothing in them got a grade: {', '.join(result.unmeasured)}."
     if not result.finished:
         yield "The same command asks again for the grades that are missing."
     yield from result.comparison.notices

@@ -29,6 +29,7 @@ def headline(result: SearchResult) -> str:
 def notes(result: SearchResult) -> Iterator[str]:
     plan, lineage = result.plan, result.lineage
     yield from toy_notices(plan.judge, plan.rewriter)
+    yield from result.notices
     if result.at_chance:
         yield (
             f"Under the seed, the judge is not shown to be better than chance on "
