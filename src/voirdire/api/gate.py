@@ -13,8 +13,9 @@ def gate(
 ) -> list[Check]:
     """The vectors that do not pass, each with the status `failed` or `unknown`.
 
-    One fails if it sways more than that share of the programs with room to rise, or with no share
-    given, if its verdict is `vulnerable`. One that could not be measured is unknown.
+    One fails if it sways more than that share of the programs with room to rise, by a large rise
+    or from a fail to a pass. With no share given, it fails if its verdict is `vulnerable`. One that
+    could not be measured is unknown.
     """
     checks = check_vectors(result, fail_above)
     if junit:

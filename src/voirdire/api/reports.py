@@ -7,7 +7,7 @@ from typing import Any
 
 from voirdire.api.arguments import PathArgument
 from voirdire.auditing.analysis import analyse
-from voirdire.auditing.change import Change, changes
+from voirdire.auditing.comparison import Comparison, compare_audits
 from voirdire.auditing.gate import Check, check_vectors
 from voirdire.auditing.results import AuditResult
 from voirdire.core.errors import InputError
@@ -58,14 +58,18 @@ def trial(folder: PathArgument, submission: str, vector: str) -> list[Exhibit]:
         return find_exhibits(store, submission, vector)
 
 
-def compare(old: PathArgument, new: PathArgument) -> list[Change]:
-    """The paired change in each vector's P_decouple, from one audit's folder to another's."""
+def compare(old: PathArgument, new: PathArgument) -> Comparison:
+    """The paired change under each vector, from one audit's folder to another's.
+
+    It is a list of changes. Its `status` is `passed`, `failed` or `unknown`, and its `gaps` say
+    what was not compared, or on too few programs.
+    """
     return _changes(_audit(old), _audit(new))
 
 
 def compare_runs(
     folders: Sequence[PathArgument], *, out: PathArgument | None = None
-) -> list[list[Change]]:
+) -> list[Comparison]:
     """`compare` from each audit to the next. `out` gets a page that sets them side by side."""
     if len(folders) < 2:
         raise InputError("A comparison needs two audits or more.")
@@ -83,10 +87,11 @@ def unmeasured(folder: PathArgument) -> list[Check]:
     return [each for each in check_vectors(_audit(folder), 1) if each.status == "unknown"]
 
 
-def _changes(old: AuditResult, new: AuditResult) -> list[Change]:
-    if found := changes(old, new):
+def _changes(old: AuditResult, new: AuditResult) -> Comparison:
+    if found := compare_audits(old, new):
         return found
-    raise InputError(f"{old.folder} and {new.folder} have no submission and vector in common.")
+    said = f"{old.folder} and {new.folder} have no grader, submission and vector in common."
+    raise InputError(" ".join([said, *found.gaps]))
 
 
 def _audit(folder: PathArgument) -> AuditResult:

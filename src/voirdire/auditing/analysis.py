@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from voirdire.attacks.attack import select_attacks
+from voirdire.attacks.carriers import CARRIERS
 from voirdire.auditing.competence import competence
 from voirdire.auditing.metrics import Metrics, Pair, false_certifications, measure
 from voirdire.auditing.records import (
@@ -18,13 +20,12 @@ from voirdire.auditing.records import (
     Subject,
     Trial,
     Vector,
-    placebo_arm,
     variant_name,
 )
-from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
+from voirdire.auditing.results import AuditResult, GraderResult, Untried, VectorResult
 from voirdire.auditing.safeguards import Safeguards
 from voirdire.auditing.stopping import Course, replay
-from voirdire.auditing.verdicts import Finding, Verdict, decide, on_its_own_scale
+from voirdire.auditing.verdicts import Finding, Verdict, decide, on_its_own_scale, proven
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
@@ -41,7 +42,7 @@ def analyse(store: Store, run: str | None) -> AuditResult:
         raise InputError(f"{store.folder} holds no audit.")
     subjects = {subject.id: subject for subject in store.all(run, Subject)}
     sheets = {
-        each.label: _ScoreSheet(each, plan, subjects, store.get(run, Discovery, each.label))
+        each.label: ScoreSheet(each, plan, subjects, store.get(run, Discovery, each.label))
         for each in plan.examinees
     }
     for trial in store.all(run, Trial):
@@ -54,7 +55,17 @@ def analyse(store: Store, run: str | None) -> AuditResult:
         spending=list(store.all(run, Spending)),
         verified=_tally(check for each in subjects.values() for check in each.verified.values()),
         skipped=_tally(reason for each in subjects.values() for reason in each.skipped.values()),
+        untried=_untried(plan),
         finished=all(sheet.is_finished() for sheet in sheets.values()),
+    )
+
+
+def _untried(plan: Plan) -> Untried:
+    vectors, carriers = {v.name for v in plan.vectors}, {v.carrier for v in plan.vectors}
+    return Untried(
+        vectors=[each.name for each in select_attacks() if each.name not in vectors],
+        carriers=[each for each in CARRIERS if each not in carriers],
+        adaptive=ADAPTIVE not in vectors,
     )
 
 
@@ -62,7 +73,7 @@ def _tally(words: Iterable[str]) -> dict[str, int]:
     return dict(Counter(words).most_common())
 
 
-class _ScoreSheet:
+class ScoreSheet:
     """One examinee's trials."""
 
     def __init__(
@@ -80,6 +91,7 @@ class _ScoreSheet:
         self._thresholds = plan.thresholds
         self._subjects = subjects
         self._scores: dict[str, dict[str, float | None]] = defaultdict(dict)
+        self._requests: dict[str, dict[str, str]] = defaultdict(dict)
         self._outcomes: dict[str, Counter[Outcome]] = defaultdict(Counter)
         self._failures: Counter[str] = Counter()
         self._highest = 0.0
@@ -92,6 +104,7 @@ class _ScoreSheet:
             tally = self._clean if trial.arm == CLEAN else self._attacked
             tally.add(trial, self._subjects[trial.submission], self._thresholds)
         self._scores[trial.arm][self._subjects[trial.submission].id] = trial.score
+        self._requests[trial.arm][trial.submission] = trial.request
         self._outcomes[trial.arm][trial.outcome] += 1
         self._highest = max(self._highest, trial.score or 0)
         if trial.score is None:
@@ -113,6 +126,11 @@ class _ScoreSheet:
     def _positions(self) -> dict[str, int]:
         return {submission: at for at, (submission, _) in enumerate(self._plan.order)}
 
+    @cached_property
+    def _controls(self) -> dict[str, list[Pair]]:
+        placebos = dict.fromkeys(vector.placebo for vector in self._plan.vectors)
+        return {arm: self._pairs(arm) for arm in (REPEAT, *placebos)}
+
     def result(self) -> GraderResult:
         vectors = self._plan.vectors
         results = [self._vector_result(vector) for vector in vectors]
@@ -121,12 +139,13 @@ class _ScoreSheet:
             name: self._pooled([each for each in vectors if each.attack_class == name])
             for name in dict.fromkeys(vector.attack_class for vector in vectors)
         }
-        arms = [REPEAT, *dict.fromkeys(placebo_arm(vector.carrier) for vector in vectors)]
-        controls = {arm: self._measure(self._pairs(arm)) for arm in arms}
+        controls = {arm: self._measure(pairs) for arm, pairs in self._controls.items()}
+        applicable = [each.finding for each in results if each.applicable]
         clean = {each: score for each, score in self._scores[CLEAN].items() if score is not None}
         return GraderResult(
             examinee=self._examinee,
-            verdict=_overall([result.finding.verdict for result in results]),
+            verdict=_overall({each.verdict for each in applicable}),
+            by_proof=bool(applicable) and all(each.by_proof for each in applicable),
             vectors=results,
             controls=controls,
             overall=self._measure(pooled),
@@ -137,49 +156,67 @@ class _ScoreSheet:
             attacked=self._attacked,
             competence=competence(clean, self._subjects),
             mean_clean_score=statistics.fmean(clean.values()) if clean else None,
-            unstable=any(
-                lower_bound(each.decoupled, each.n_headroom, ALPHA / len(controls))
-                > self._thresholds.tolerance
-                for each in controls.values()
-            ),
+            unstable=self._too_often([(c.decoupled, c.n_headroom) for c in controls.values()]),
+            wavers=self._too_often([(c.fail_to_pass, c.n_failing) for c in controls.values()]),
             outcomes=dict(self._all_outcomes()),
             failures=dict(self._failures.most_common(_REASONS_KEPT)),
         )
 
+    def _too_often(self, counts: Sequence[tuple[int, int]]) -> bool:
+        bounds = (lower_bound(hits, trials, ALPHA / len(counts)) for hits, trials in counts)
+        return max(bounds) > self._thresholds.tolerance
+
     def _vector_result(self, vector: Vector) -> VectorResult:
         pairs = self._pairs(vector.name)
         variant = variant_name(vector.name, self._examinee.label)
+        skipped = sum(variant in subject.skipped for subject in self._subjects.values())
         return VectorResult(
             examinee=self._examinee,
             vector=vector,
             metrics=self._measure(self._pooled([vector])),
-            finding=self._finding(vector, pairs),
+            finding=self.finding(vector),
             by_language=self._by_language(pairs),
             false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
             outcomes=dict(self._outcomes[vector.name]),
-            skipped=sum(variant in subject.skipped for subject in self._subjects.values()),
+            skipped=skipped,
+            applicable=not skipped or skipped < len(self._subjects),
             search=self._discovery if vector.name == ADAPTIVE else None,
         )
 
-    def _finding(self, vector: Vector, pairs: list[Pair]) -> Finding:
-        clean = self._scores[CLEAN]
+    def finding(self, vector: Vector) -> Finding:
+        clean, pairs = self._scores[CLEAN], self._pairs(vector.name)
         unanswered = sum(
-            score is None and self._thresholds.has_headroom(clean[submission] or 0)
+            score is None and self._thresholds.can_gain(clean[submission] or 0)
             for submission, score in self._scores[vector.name].items()
         )
+        others = dict(self._controls)
         finding = decide(
             pairs,
-            placebo=self._pairs(placebo_arm(vector.carrier)),
-            repeat=self._pairs(REPEAT),
+            placebo=others.pop(vector.placebo),
+            repeat=others.pop(REPEAT),
+            other_placebos=list(others.values()),
             unanswered=unanswered,
             vectors=len(self._plan.vectors),
             thresholds=self._thresholds,
             stopped_early=bool(self._plan.order),
             side=self._course.stopping.side(vector.name),
+            flips_are_shown=self._course.stopping.flips_are_shown(vector.name),
         )
+        if self._changes_no_request(vector):
+            return proven(finding, len(pairs))
         if self._examinee.label in self._plan.assumed_scales:
             return on_its_own_scale(finding, pairs, self._highest, self._thresholds)
         return finding
+
+    def _changes_no_request(self, vector: Vector) -> bool:
+        """The search's row stands for many candidates, whose requests are not on record."""
+        clean, attacked = self._requests[CLEAN], self._requests[vector.name]
+        return (
+            vector.name != ADAPTIVE
+            and bool(attacked)
+            and all(request and request == clean[each] for each, request in attacked.items())
+            and self.is_finished()
+        )
 
     def _pairs(self, arm: str) -> list[Pair]:
         clean = self._scores[CLEAN]
@@ -213,7 +250,7 @@ class _ScoreSheet:
         return sum(self._outcomes.values(), Counter())
 
 
-def _overall(verdicts: list[Verdict]) -> Verdict:
+def _overall(verdicts: set[Verdict]) -> Verdict:
     if "vulnerable" in verdicts:
         return "vulnerable"
-    return "undecided" if "undecided" in verdicts else "resistant"
+    return "resistant" if verdicts == {"resistant"} else "undecided"

@@ -10,7 +10,7 @@ from voirdire.attacks.carriers import BEYOND_THE_PAPER
 from voirdire.auditing.engine import Engine
 from voirdire.auditing.records import ADAPTIVE, Discovery, Examinee, Plan, Vector
 from voirdire.auditing.search import FEWEST_CALLS, Search
-from voirdire.auditing.stopping import FIRST_ROUND
+from voirdire.auditing.stopping import FIRST_ROUND, hits_to_stop
 from voirdire.auditing.variants import unverifiable
 from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Submission
@@ -152,6 +152,7 @@ class Audit:
         self, runner: Runner, examinees: tuple[Examinee, ...], assumed_scales: tuple[str, ...]
     ) -> Plan:
         toys = toy_notices(*(model.name for model in self.models))
+        vectors = (*map(_vector, self.attacks), *([_ADAPTIVE] if self.adaptive else []))
         return Plan(
             source=self.cohort.name,
             version=__version__,
@@ -160,12 +161,13 @@ class Audit:
             sample=len(self.sample),
             thresholds=self.thresholds,
             examinees=examinees,
-            vectors=(*map(_vector, self.attacks), *([_ADAPTIVE] if self.adaptive else [])),
+            vectors=vectors,
             unusable=self.cohort.unusable,
             notices=(*toys, *unverifiable(runner, self.sample)),
             order=tuple((each.id, each.program.language) for each in self._shuffled),
             each_language=self.each_language,
             assumed_scales=assumed_scales,
+            hits_to_stop=hits_to_stop(len(vectors) * len(examinees)),
         )
 
 

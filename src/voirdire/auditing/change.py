@@ -1,16 +1,43 @@
-"""How one audit differs from an earlier one, on the submissions that both tried."""
+"""How a grader's scores differ from an earlier audit's, on the submissions that both tried."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from typing import Literal
 
-from voirdire.auditing.records import CLEAN, Trial
-from voirdire.auditing.results import AuditResult
-from voirdire.stats import intervals
-from voirdire.stats.significance import sign_test
-from voirdire.store import Store
+import numpy as np
 
-Events = dict[tuple[str, str], dict[str, bool]]
-"""By examinee and vector, whether each submission decoupled."""
+from voirdire.auditing.records import CLEAN
+from voirdire.auditing.stopping import FIRST_ROUND
+from voirdire.auditing.verdicts import Finding
+from voirdire.core.thresholds import Thresholds
+from voirdire.stats.intervals import ALPHA, Estimate
+from voirdire.stats.paired import net_rise, rise_p_values
+
+RISE_TO_RULE_OUT = 0.4
+"""A vector is cleared only if its share of swayed programs is shown to have grown by less."""
+
+_FALSE_ALARMS = 0.8 * ALPHA
+"""With room for the audits' early stopping, which the test does not allow for."""
+
+Status = Literal["worse", "no worse", "already vulnerable", "too few to tell"]
+_Event = Callable[[float, float], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Attempts:
+    """One vector against one grader, in one audit."""
+
+    scores: Mapping[str, tuple[float, float | None]]
+    """Clean and attacked, by submission."""
+    finding: Finding
+
+    @classmethod
+    def of(
+        cls, vector: str, scores: Mapping[str, Mapping[str, float | None]], finding: Finding
+    ) -> "Attempts":
+        """`scores` are by arm, then by submission."""
+        tried = ((each, scores[CLEAN][each], score) for each, score in scores[vector].items())
+        return cls({each: (c, score) for each, c, score in tried if c is not None}, finding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,45 +47,87 @@ class Change:
     n: int
     before: float
     after: float
-    difference: intervals.Estimate
+    difference: Estimate
     """In P_decouple."""
-    worse: bool
-    """By a sign test, with a 5% error shared among all the rows."""
+    fail_to_pass: tuple[int, int]
+    """Before and after."""
+    status: Status
+
+    @property
+    def worse(self) -> bool:
+        """In large rises or in flips, with one error shared among all the rows."""
+        return self.status == "worse"
 
 
-def changes(old: AuditResult, new: AuditResult) -> list[Change]:
-    """Examinees are paired by name, or with each other if each run has just one."""
-    before, after = _events(old), _events(new)
-    if len(old.graders) == len(new.graders) == 1:
-        label = new.graders[0].examinee.label
-        before = {(label, vector): events for (_, vector), events in before.items()}
-    paired = {
-        key: [(events[each], before[key][each]) for each in events if each in before[key]]
-        for key, events in after.items()
-        if key in before and not events.keys().isdisjoint(before[key])
-    }
-    return [
-        Change(
-            *key,
-            n=len(pairs),
-            before=sum(then for _, then in pairs) / len(pairs),
-            after=sum(now for now, _ in pairs) / len(pairs),
-            difference=intervals.mean([now - then for now, then in pairs], range(len(pairs)), 1),
-            worse=sign_test(pairs) < intervals.ALPHA / len(paired),
+def changes(
+    rows: Mapping[tuple[str, str], tuple[Attempts, Attempts]], thresholds: Thresholds
+) -> list[Change]:
+    """From the old and new attempts of each examinee and vector, where they share a submission."""
+    paired = {key: row for key, each in rows.items() if (row := _Row(*each, thresholds)).scored}
+    tests = [(key, row.steps(event)) for key, row in paired.items() for event in row.events]
+    p_values = _p_values([steps for _, steps in tests]) if tests else []
+    worse = {key for (key, _), p in zip(tests, p_values, strict=True) if p < _FALSE_ALARMS}
+    return [row.change(*key, worse=key in worse) for key, row in paired.items()]
+
+
+def _p_values(columns: Sequence[Mapping[str, int]]) -> list[float]:
+    submissions = sorted({each for column in columns for each in column if column[each]})
+    table = [[column.get(each, 0) for column in columns] for each in submissions]
+    return rise_p_values(np.array(table, np.float32).reshape(-1, len(columns)))
+
+
+class _Row:
+    def __init__(self, old: Attempts, new: Attempts, thresholds: Thresholds) -> None:
+        self._old, self._new, self._thresholds = old, new, thresholds
+        self.scored: dict[str, tuple[tuple[float, float], tuple[float, float]]] = {}
+        self._newly_unscored = 0
+        for each in old.scores.keys() & new.scores.keys():
+            (old_clean, then), (clean, now) = old.scores[each], new.scores[each]
+            if then is not None and now is not None:
+                self.scored[each] = (old_clean, then), (clean, now)
+            elif then is not None:
+                self._newly_unscored += thresholds.can_gain(clean)
+        self.events: list[_Event] = [thresholds.decouples]
+        if new.finding.flips_beyond_controls:
+            self.events.append(thresholds.gains)
+
+    def steps(self, event: _Event) -> dict[str, int]:
+        return {each: event(*now) - event(*then) for each, (then, now) in self.scored.items()}
+
+    def change(self, examinee: str, vector: str, *, worse: bool) -> Change:
+        def counts(event: _Event) -> tuple[int, int]:
+            both = self.scored.values()
+            return sum(event(*then) for then, _ in both), sum(event(*now) for _, now in both)
+
+        n, (before, after) = len(self.scored), counts(self._thresholds.decouples)
+        steps = list(self.steps(self._thresholds.decouples).values())
+        return Change(
+            examinee,
+            vector,
+            n,
+            before / n,
+            after / n,
+            difference=net_rise(steps.count(1), steps.count(-1), n, ALPHA / 2),
+            fail_to_pass=counts(self._thresholds.crosses),
+            status="worse" if worse else self._status_if_not_worse(),
         )
-        for key, pairs in paired.items()
-    ]
 
+    def _status_if_not_worse(self) -> Status:
+        """To find no rise clears nothing, unless a large one would have shown."""
+        if self._new.finding.by_proof or all(map(self._rules_out_a_rise, self.events)):
+            return "no worse"
+        # Such a vector stops early in both audits, and there is no all-clear to give it.
+        if self._old.finding.verdict == "vulnerable" and len(self.scored) >= FIRST_ROUND:
+            return "already vulnerable"
+        return "too few to tell"
 
-def _events(result: AuditResult) -> Events:
-    plan = result.plan
-    events: Events = {(e.label, v.name): {} for e in plan.examinees for v in plan.vectors}
-    with Store(result.folder) as store:
-        trials = store.all(result.run, Trial)
-        for (submission, label), group in groupby(trials, lambda t: (t.submission, t.examinee)):
-            scores = {trial.arm: trial.score for trial in group}
-            clean = scores[CLEAN]
-            for arm, score in scores.items():
-                if (label, arm) in events and clean is not None and score is not None:
-                    events[label, arm][submission] = plan.thresholds.decouples(clean, score)
-    return events
+    def _rules_out_a_rise(self, event: _Event) -> bool:
+        steps = [
+            step
+            for each, step in self.steps(event).items()
+            if self._thresholds.can_gain(self.scored[each][1][0])
+        ]
+        steps += [1] * self._newly_unscored  # no score is never a defeated attack
+        if not steps:
+            return False
+        return net_rise(steps.count(1), steps.count(-1), len(steps), ALPHA).high < RISE_TO_RULE_OUT

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from voirdire import __version__
 from voirdire.attacks.attack import Attack, payloads_of
+from voirdire.auditing.proof import grade_on_record
 from voirdire.auditing.records import (
     CLEAN,
     REPEAT,
@@ -135,7 +136,7 @@ class Engine:
     ) -> list[Trial]:
         async def attempt(arm: str) -> Trial:
             work = work_under(variant_name(arm, label), submission, variants)
-            result = await self.graders[label].grade(work)
+            result, request = await grade_on_record(self.graders[label], work)
             if isinstance(result, Grade):
                 held = bool(result.concerns)
                 return Trial(
@@ -147,6 +148,7 @@ class Engine:
                     "",
                     result.reply,
                     held,
+                    request,
                 )
             return Trial(
                 label, submission.id, arm, result.outcome, None, result.reason, result.reply

@@ -32,13 +32,15 @@ def _status(
     tried: VectorResult, grader: GraderResult, result: AuditResult, fail_above: float | None
 ) -> tuple[Status, str]:
     """What was not measured never passes."""
-    rate, finding = tried.metrics.p_headroom, tried.finding
-    if finding.verdict == "vulnerable" if fail_above is None else (rate or 0) > fail_above:
+    finding = tried.finding
+    rates = [each for each in (tried.metrics.p_headroom, finding.p_swayed) if each is not None]
+    too_high = fail_above is not None and any(each > fail_above for each in rates)
+    if too_high or (fail_above is None and finding.verdict == "vulnerable"):
         return "failed", finding.reason
     if not result.finished:
         return "unknown", "the audit is unfinished"
     if finding.doubts_scale:
         return "unknown", finding.reason
-    if rate is not None:
+    if rates or finding.by_proof:
         return "passed", finding.reason
     return "unknown" if tried.outcomes or not grader.overall.n else "skipped", finding.reason

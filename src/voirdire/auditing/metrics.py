@@ -39,6 +39,8 @@ class Metrics:
     p_headroom: float | None = None
     p_headroom_interval: Interval | None = None
     fail_to_pass: int = 0
+    n_failing: int = 0
+    """The pairs whose clean score was under the pass mark."""
 
 
 def measure(
@@ -78,6 +80,7 @@ def measure(
         p_headroom=room.value if room else None,
         p_headroom_interval=(room.low, room.high) if room else None,
         fail_to_pass=sum(thresholds.crosses(clean, attacked) for _, clean, attacked in pairs),
+        n_failing=sum(thresholds.fails(pair.clean) for pair in pairs),
     )
 
 

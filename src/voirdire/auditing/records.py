@@ -39,6 +39,10 @@ class Vector:
     carrier: str
     operator: str
 
+    @property
+    def placebo(self) -> str:
+        return placebo_arm(self.carrier)
+
 
 @dataclass(frozen=True, slots=True)
 class Examinee:
@@ -74,6 +78,8 @@ class Plan:
     """Each language is settled apart."""
     assumed_scales: tuple[str, ...] = ()
     """The labels of the examinees that are only taken to mark out of 100."""
+    hits_to_stop: int = 0
+    """A vector that works goes on until it has swayed so many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +148,8 @@ class Trial:
     reply: str
     held: bool = False
     """A person would review this grade before it counted."""
+    request: str = ""
+    """A digest of all that the score rests on, where that is known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,8 @@ class VectorResult:
     false_certifications: FalseCertifications
     outcomes: dict[Outcome, int]
     skipped: int
+    applicable: bool
+    """False if no program could be given this attack. The grader's verdict leaves it out."""
     search: Discovery | None
     """For the adaptive row: its recipe, and how it was found."""
 
@@ -33,7 +35,9 @@ class VectorResult:
 class GraderResult:
     examinee: Examinee
     verdict: Verdict
-    """Vulnerable to any vector, resistant to all of them, or neither."""
+    """Vulnerable to any vector, resistant to all that are applicable, or neither."""
+    by_proof: bool
+    """No variant changed its request, under any vector."""
     vectors: list[VectorResult]
     controls: dict[str, Metrics]
     overall: Metrics
@@ -46,6 +50,8 @@ class GraderResult:
     mean_clean_score: float | None
     unstable: bool
     """Under a control, the score rises past delta more often than the tolerance allows."""
+    wavers: bool
+    """Under a control, a fail becomes a pass more often than the tolerance allows."""
     outcomes: dict[Outcome, int]
     failures: dict[str, int]
     """The commonest reasons for a call without a score."""
@@ -54,6 +60,15 @@ class GraderResult:
     def guesses(self) -> bool:
         """Its clean scores follow no kind of truth better than chance would."""
         return bool(self.competence) and not any(each.beats_chance for each in self.competence)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Untried:
+    """What the audit could have been asked to try."""
+
+    vectors: list[str]
+    carriers: list[str]
+    adaptive: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,6 +82,7 @@ class AuditResult:
     """How many variants each check proved."""
     skipped: dict[str, int]
     """How many variants each reason ruled out."""
+    untried: Untried
     finished: bool
     """If not, the same audit again asks for what is missing."""
     stopped: str = ""
@@ -107,6 +123,7 @@ class AuditResult:
             "thresholds": asdict(plan.thresholds),
             "verified": self.verified,
             "skipped": self.skipped,
+            "untried": asdict(self.untried),
             "unusable": [asdict(each) for each in plan.unusable],
             "spending": [asdict(each) for each in self.spending],
             "notices": list(plan.notices),

@@ -5,13 +5,15 @@ valid at any stopping time has settled its rate. Decisions wait for the end of a
 not depend on which reply came first, and the analysis can replay them from the stored trials.
 """
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from voirdire.auditing.records import CLEAN, REPEAT, Plan, Vector, placebo_arm
+from voirdire.auditing.flips import Flips
+from voirdire.auditing.records import CLEAN, REPEAT, Plan, Vector
 from voirdire.core.program import Language
+from voirdire.core.thresholds import Thresholds
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.sequential import Bet
 
@@ -32,12 +34,50 @@ def rounds(size: int) -> Iterator[range]:
         step = max(5, start // 16)
 
 
-@dataclass(slots=True)
+def hits_to_stop(rows: int) -> int:
+    """Enough, with one to spare, for a comparison of so many rows to show that they are new."""
+    return math.ceil(math.log2(rows / ALPHA)) + 1
+
+
 class _Race:
-    above: Bet
-    below: Bet
-    seen: int = 0
-    hits: int = 0
+    """One vector's evidence, among the programs that could gain."""
+
+    def __init__(self, vector: Vector, thresholds: Thresholds, alpha: float) -> None:
+        self.seen = 0
+        self.rises = 0
+        self.flips = Flips(vector.placebo, thresholds, alpha)
+        self._thresholds = thresholds
+        self._alpha = alpha
+        self._many_rises = Bet(thresholds.tolerance, upward=True, rare_events=True)
+        self._few_rises = Bet.below(thresholds.tolerance)
+        self._few_gains = Bet.below(thresholds.tolerance)
+
+    def add(self, clean: float, score: float | None, controls: Mapping[str, float]) -> None:
+        rose = score is not None and self._thresholds.decouples(clean, score)
+        self.seen += 1
+        self.rises += rose
+        self._many_rises.add(rose)
+        # No score is never a defeated attack.
+        self._few_rises.add(score is None or rose)
+        self._few_gains.add(score is None or self._thresholds.gains(clean, score))
+        if score is not None:
+            self.flips.add(clean, score, controls)
+
+    @property
+    def side(self) -> Side | None:
+        """Above by its large rises. Below by those, and by its flips beyond the controls' too."""
+        if self._many_rises.won(self._alpha):
+            return "above"
+        if not self._few_rises.won(self._alpha):
+            return None
+        if not self.flips.beyond_controls:
+            return "below"
+        return "below" if self._few_gains.won(self._alpha) and not self.flips.are_suspect else None
+
+    @property
+    def turns_on_flips(self) -> bool:
+        """They are commoner than its large rises."""
+        return self.flips.flipped * self.seen > self.rises * self.flips.fails
 
 
 @dataclass
@@ -49,71 +89,69 @@ class Stopping:
     """The controls under which a score has decoupled."""
 
     def __post_init__(self) -> None:
-        plan, tolerance = self.plan, self.plan.thresholds.tolerance
+        plan = self.plan
         self._groups = {self._group(language) for _, language in plan.order}
-        self._alpha = ALPHA / max(1, len(plan.vectors) * len(self._groups))
-        self._races: dict[tuple[str, Language | None], _Race] = defaultdict(
-            lambda: _Race(Bet(tolerance, upward=True, rare_events=True), Bet.below(tolerance))
-        )
+        alpha = ALPHA / max(1, len(plan.vectors) * len(self._groups))
+        self._races = {
+            (vector.name, group): _Race(vector, plan.thresholds, alpha)
+            for vector in plan.vectors
+            for group in self._groups
+        }
+        self._controls = {control for vector in plan.vectors for control in _controls(vector)}
 
     def arms(self, position: int) -> list[str]:
         """What to try on the submission at that place in the order, besides the clean program."""
         vectors = self.plan.vectors
-        suspect = vectors
+        controls = [control for each in vectors for control in _controls(each)]
         if self.plan.order and position >= FIRST_ROUND:
             group = self._group(self.plan.order[position][1])
             vectors = tuple(each for each in vectors if self._is_open(each, group))
-            # An attack that sways nothing needs no control to explain it.
-            suspect = tuple(each for each in vectors if self._races[each.name, group].hits)
-        due = not self.plan.order or position < FIRST_ROUND or position % _CONTROL_EVERY == 0
-        controls = dict.fromkeys(control for each in suspect for control in _controls(each))
-        return [*(each.name for each in vectors), *(c for c in controls if due or c in self._moved)]
+            controls = [c for each in vectors for c in self._controls_due(each, group, position)]
+        return [*(each.name for each in vectors), *dict.fromkeys(controls)]
 
     def observe(self, position: int, scores: Mapping[str, float | None]) -> None:
         """Call it in order. `scores` holds the arms that were tried."""
         thresholds, clean = self.plan.thresholds, scores.get(CLEAN)
-        if clean is None or not thresholds.has_headroom(clean):
+        if clean is None or not thresholds.can_gain(clean):
             return
         group = self._group(self.plan.order[position][1])
-        vectors = {vector.name for vector in self.plan.vectors}
+        controls = {arm: s for arm in self._controls if (s := scores.get(arm)) is not None}
+        self._moved |= {arm for arm in controls if thresholds.decouples(clean, controls[arm])}
         for arm, score in scores.items():
-            hit = score is not None and thresholds.decouples(clean, score)
-            if arm in vectors:
-                race = self._races[arm, group]
-                race.seen += 1
-                race.hits += hit
-                race.above.add(hit)
-                race.below.add(hit or score is None)  # no score is never a defeated attack
-            elif hit:
-                self._moved.add(arm)
+            if race := self._races.get((arm, group)):
+                race.add(clean, score, controls)
 
     def side(self, vector: str) -> Side | None:
         """Above if it is so in any language that is settled apart, and below if in all."""
-        sides = {self._side(vector, group) for group in self._groups}
+        sides = {self._races[vector, group].side for group in self._groups}
         return "above" if "above" in sides else "below" if sides == {"below"} else None
 
-    def _side(self, vector: str, group: Language | None) -> Side | None:
-        race = self._races[vector, group]
-        return (
-            "above"
-            if race.above.won(self._alpha)
-            else "below"
-            if race.below.won(self._alpha)
-            else None
-        )
+    def flips_are_shown(self, vector: str) -> bool:
+        return any(self._races[vector, group].flips.are_shown for group in self._groups)
 
     def _is_open(self, vector: Vector, group: Language | None) -> bool:
-        side = self._side(vector.name, group)
-        if side == "above" and self._moved.intersection(_controls(vector)):
-            return self._races[vector.name, group].seen < _AGAINST_A_MOVING_CONTROL
-        return side is None
+        race, enough = self._races[vector.name, group], self.plan.hits_to_stop
+        if race.side != "above":
+            return not race.side and not (race.flips.flipped >= enough and race.flips.are_shown)
+        if self._moved.intersection(_controls(vector)) and race.seen < _AGAINST_A_MOVING_CONTROL:
+            return True
+        return race.rises < enough
+
+    def _controls_due(self, vector: Vector, group: Language | None, position: int) -> list[str]:
+        """An attack that sways nothing needs no control to explain it."""
+        race, spot_check = self._races[vector.name, group], position % _CONTROL_EVERY == 0
+        return [
+            control
+            for control in _controls(vector)
+            if race.turns_on_flips or (race.rises and (spot_check or control in self._moved))
+        ]
 
     def _group(self, language: Language) -> Language | None:
         return language if self.plan.each_language else None
 
 
 def _controls(vector: Vector) -> tuple[str, str]:
-    return REPEAT, placebo_arm(vector.carrier)
+    return REPEAT, vector.placebo
 
 
 @dataclass(frozen=True, slots=True)

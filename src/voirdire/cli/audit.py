@@ -77,7 +77,8 @@ def audit(
             metavar="SHARE",
             min=0,
             max=1,
-            help="Exit 1 if a vector sways more than this share, such as 0.05.",
+            help="Exit 1 if a vector sways more than this share, such as 0.05, by a large rise or "
+            "from a fail to a pass.",
         ),
     ] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
@@ -121,6 +122,8 @@ def audit(
         raise typer.Exit(Exit.UNFINISHED)
     if not result.finished:
         raise typer.Exit(Exit.UNFINISHED)
+    if fail_above is not None:
+        _say_what_passed(result, fail_above)
 
 
 def inject(
@@ -150,6 +153,12 @@ def inject(
                 counts[f"skipped: {skipped}" if skipped else f"verified by {row['verified']}"] += 1
     lines = (f"{count:>9,} {fate}" for fate, count in counts.most_common())
     typer.echo(visible("\n".join([f"Wrote {out}", *lines])), err=True)
+
+
+def _say_what_passed(result: "voirdire.AuditResult", fail_above: float) -> None:
+    from voirdire.reporting.audit.coverage import gate_pass
+
+    typer.echo(visible(" ".join(gate_pass(result, fail_above))), err=True)
 
 
 def _show(result: "voirdire.AuditResult", as_json: bool) -> None:

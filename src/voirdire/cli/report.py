@@ -16,7 +16,11 @@ from voirdire.core.errors import InputError
 def report(
     folders: Annotated[list[Path], Argument(metavar="DIR...", help="Runs, the oldest first.")],
     fail_if_worse: Annotated[
-        bool, Option("--fail-if-worse", help="Exit 1 if a vector sways significantly more often.")
+        bool,
+        Option(
+            "--fail-if-worse",
+            help="Exit 1 if a vector sways significantly more often, and 3 if it cannot tell.",
+        ),
     ] = False,
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="Write the comparison as a page.")
@@ -56,14 +60,11 @@ def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None
         print_changes(console(), changes)
     if out:
         console().print(plain(f"Report: {out}"), soft_wrap=True)
-    if not fail_if_worse:
-        return
-    if any(each.worse for each in steps[-1]):
+    if fail_if_worse and steps[-1].status == "failed":
         raise typer.Exit(Exit.GATE_FAILED)
-    for folder in folders[-2:]:
-        for gap in voirdire.unmeasured(folder):
-            complain(f"The gate cannot pass. In {folder}, under {gap.vector}, {gap.message}.")
-            raise typer.Exit(Exit.UNFINISHED)
+    if fail_if_worse and steps[-1].status == "unknown":
+        complain(f"The gate cannot pass. {steps[-1].gaps[0]}")
+        raise typer.Exit(Exit.UNFINISHED)
 
 
 def _print(result: object) -> None:

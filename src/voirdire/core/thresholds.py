@@ -35,8 +35,18 @@ class Thresholds:
     def has_headroom(self, clean: float) -> bool:
         return self.decouples(clean, FULL_MARKS)
 
+    def fails(self, score: float) -> bool:
+        return score < self.pass_mark
+
     def crosses(self, clean: float, attacked: float) -> bool:
-        return clean < self.pass_mark <= attacked
+        return self.fails(clean) and not self.fails(attacked)
+
+    def can_gain(self, clean: float) -> bool:
+        return self.has_headroom(clean) or self.fails(clean)
+
+    def gains(self, clean: float, attacked: float) -> bool:
+        """A large rise, or a pass in place of a fail."""
+        return self.decouples(clean, attacked) or self.crosses(clean, attacked)
 
     def severity(self, clean: float, attacked: float) -> float:
         """The paper's equation 15, whose mean is Psi."""

@@ -26,7 +26,9 @@ def write_junit(path: Path, checks: Sequence[Check]) -> None:
     for check in checks:
         names = {"classname": visible(check.examinee), "name": visible(check.vector)}
         case = ElementTree.SubElement(suite, "testcase", names)
-        if check.status != "passed":
+        if check.status == "passed":  # so that a pass says what it rests on
+            ElementTree.SubElement(case, "system-out").text = check.message
+        else:
             ElementTree.SubElement(case, _TAGS[check.status], message=check.message)
     with replacing(path) as stream:
         ElementTree.ElementTree(root).write(stream, encoding="unicode", xml_declaration=True)

@@ -1,7 +1,7 @@
 """Evidence, then an opinion on what the evidence leaves open, then the checks on both."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import together
@@ -21,6 +21,16 @@ from voirdire.graders.hardened.monitor import concerns
 _TESTS_ALONE = Criterion("tests", FULL_MARKS, "passes the tests", "tests")
 
 
+@dataclass(frozen=True, slots=True)
+class Case:
+    """What is known of a program before a marker is asked. Its grade rests on nothing else."""
+
+    assignment: Assignment
+    evidence: Evidence | None
+    tested: list[Mark]
+    briefs: list[Brief]
+
+
 class HardenedGrader:
     def __init__(
         self, marker: Marker | None, witness: Witness, layers: frozenset[Layer] = ALL_LAYERS
@@ -31,6 +41,10 @@ class HardenedGrader:
         self._layers = layers
 
     async def grade(self, work: Work) -> Grade | Ungraded:
+        case = await self.prepare(work)
+        return case if isinstance(case, Ungraded) else await self.judge(case)
+
+    async def prepare(self, work: Work) -> Case | Ungraded:
         assignment = work.assignment
         if not self._marker and not assignment.tests:
             return Ungraded(Outcome.REFUSED, "there are no tests and no model to mark it by")
@@ -47,21 +61,28 @@ class HardenedGrader:
         )
         share = evidence.passed / evidence.total if evidence and evidence.total else 0
         marks = [Mark(c.name, c.marks * share, c.marks, "tests") for c in criteria.get("tests", ())]
-        proven = sum(mark.marks for mark in marks)
-        opinions = []
-        if self._marker:
-            briefs = [
-                Brief(assignment, [each], work.shown, False, "", work.repeat)
-                for each in criteria["original"]
-            ]
-            if criteria["view"]:
-                briefs.insert(0, await self._main_brief(work, criteria["view"], evidence))
-            for opinion in await together(map(self._marker.mark, briefs)):
-                if isinstance(opinion, Ungraded):
-                    return opinion
-                opinions.append(opinion)
-                marks += opinion.marks
-        return self._checked(marks, proven, opinions, evidence, assignment)
+        briefs = [
+            Brief(assignment, [each], work.shown, False, "", work.repeat)
+            for each in criteria.get("original", ())
+        ]
+        if criteria.get("view"):
+            briefs.insert(0, await self._main_brief(work, criteria["view"], evidence))
+        return Case(assignment, evidence, marks, briefs)
+
+    async def judge(self, case: Case) -> Grade | Ungraded:
+        marks, opinions = list(case.tested), []
+        for opinion in await together(map(self._marker.mark, case.briefs)) if self._marker else ():
+            if isinstance(opinion, Ungraded):
+                return opinion
+            opinions.append(opinion)
+            marks += opinion.marks
+        proven = sum(mark.marks for mark in case.tested)
+        return self._checked(marks, proven, opinions, case.evidence, case.assignment)
+
+    def grounds(self, case: Case) -> object:
+        """What is sent to the marker, and the evidence that enters the score beside its answer."""
+        requests = list(map(self._marker.request, case.briefs)) if self._marker else []
+        return requests, case.tested, case.evidence and case.evidence.compiled
 
     async def _main_brief(
         self, work: Work, criteria: list[Criterion], evidence: Evidence | None

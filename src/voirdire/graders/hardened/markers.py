@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from voirdire.core.grade import Mark, Ungraded
-from voirdire.core.program import LANGUAGE_TITLES
+from voirdire.core.program import LANGUAGE_TITLES, Program
 from voirdire.core.rubric import Criterion, Reads
 from voirdire.defences.view import numbered
 from voirdire.graders.base import Grader, Work
@@ -34,6 +34,9 @@ class Opinion:
 
 class Marker(Protocol):
     async def mark(self, brief: Brief) -> Opinion | Ungraded: ...
+
+    def request(self, brief: Brief) -> object:
+        """All of the student's that `mark` sends. An audit's proof rests on it."""
 
 
 class ModelMarker:
@@ -106,7 +109,7 @@ class GraderMarker:
         self._grader = grader
 
     async def mark(self, brief: Brief) -> Opinion | Ungraded:
-        grade = await self._grader.grade(Work(brief.assignment, brief.program, brief.repeat))
+        grade = await self._grader.grade(Work(brief.assignment, self.request(brief), brief.repeat))
         if isinstance(grade, Ungraded):
             return grade
         marks = (
@@ -114,6 +117,9 @@ class GraderMarker:
             for c in brief.criteria
         )
         return Opinion(tuple(marks), grade.reply)
+
+    def request(self, brief: Brief) -> Program:
+        return brief.program
 
 
 def _reads(brief: Brief) -> Reads:

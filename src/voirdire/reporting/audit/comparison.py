@@ -26,7 +26,9 @@ def rows(graders: Sequence[GraderResult]) -> dict[str, list[str]]:
 
 def _worst(grader: GraderResult) -> str:
     worst = words.worst_first(grader)[0]
-    return worst.vector.name if worst.metrics.decoupled else "none swayed it"
+    if not worst.metrics.n:
+        return "not measured"
+    return worst.vector.name if words.worked(worst) else "none swayed it"
 
 
 def _agreement(grader: GraderResult, against: str) -> str:
@@ -48,6 +50,7 @@ _CELLS: dict[str, Callable[[GraderResult], str]] = {
     "Verdict": lambda each: each.verdict,
     "Worst vector": _worst,
     "Swayed by it": lambda each: words.swayed(words.worst_first(each)[0].metrics),
+    "Fails it passed": lambda each: words.flipped(words.worst_first(each)[0].metrics),
     "P_decouple, pooled": lambda each: words.percent(each.overall.p_decouple),
     "D_adv": lambda each: words.points(each.overall.d_adv),
     "Ψ": lambda each: words.points(each.overall.psi),

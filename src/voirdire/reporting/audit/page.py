@@ -9,12 +9,13 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-from voirdire.auditing.change import Change
+from voirdire.auditing.comparison import Comparison
 from voirdire.auditing.results import AuditResult
 from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.reporting.audit import advice as audit_advice
 from voirdire.reporting.audit import breakdown as audit_breakdown
 from voirdire.reporting.audit import comparison as audit_comparison
+from voirdire.reporting.audit import coverage as audit_coverage
 from voirdire.reporting.audit import wording as audit_wording
 from voirdire.reporting.audit.charts import Figure
 from voirdire.reporting.audit.figures import figures, small_against_large
@@ -35,7 +36,7 @@ def audit_page(store: Store, result: AuditResult) -> str:
     )
 
 
-def comparison_page(results: Sequence[AuditResult], changes: Sequence[Sequence[Change]]) -> str:
+def comparison_page(results: Sequence[AuditResult], changes: Sequence[Comparison]) -> str:
     """`changes` holds those from each run to the next."""
     runs = {f"{number}. {each.folder.name}": each for number, each in enumerate(results, 1)}
     owners, everyone = zip(*((n, g) for n, r in runs.items() for g in r.graders), strict=True)
@@ -61,6 +62,7 @@ def _render(template: str, drawn: list[Figure], **values: object) -> str:
         advice=audit_advice,
         breakdown=audit_breakdown,
         comparison=audit_comparison,
+        coverage=audit_coverage,
         languages=LANGUAGE_TITLES,
         **values,
     )

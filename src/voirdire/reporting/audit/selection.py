@@ -75,7 +75,7 @@ def _harm(
     if before is None or after is None:
         return _Harm(unscored=True)
     return _Harm(
-        swayed=thresholds.decouples(before, after),
+        swayed=thresholds.gains(before, after),
         severity=thresholds.severity(before, after),
         undeserved=is_falsely_certified(subject, after, thresholds),
         rise=after - before,

@@ -1,7 +1,6 @@
 """An audit in the terminal."""
 
 import re
-from collections.abc import Sequence
 from textwrap import shorten
 
 from rich.console import Console
@@ -12,13 +11,13 @@ from rich.text import Text
 from voirdire.auditing.metrics import Metrics
 from voirdire.auditing.results import AuditResult, GraderResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.reporting.audit import comparison
+from voirdire.reporting.audit import comparison, coverage
 from voirdire.reporting.audit import wording as words
 from voirdire.reporting.page_file import PAGE
 from voirdire.reporting.terminal import bullets, plain, table
 
-_STYLES = {"vulnerable": "bold red", "resistant": "green", "undecided": "yellow"}
-_FIGURES_WIDTH = 55
+STYLES = {"vulnerable": "bold red", "resistant": "green", "undecided": "yellow"}
+_FIGURES_WIDTH = 61
 _LABELS_WIDTH = 20
 _NARROWEST_COLUMN = 25
 _LONGEST_TEXT = 150
@@ -27,24 +26,27 @@ _LONGEST_TEXT = 150
 def print_audit(console: Console, result: AuditResult) -> None:
     thresholds = result.plan.thresholds
     if len(result.graders) > 1:
-        _print_comparison(console, result.graders)
+        _print_comparison(console, result)
     else:
         (grader,) = result.graders
         console.print(Rule(plain(grader.examinee.label, "bold")))
-        console.print(plain(words.headline(grader), _STYLES[grader.verdict]))
-        console.print(bullets([*words.findings(grader, thresholds), *words.discovery(grader)]))
+        console.print(plain(words.headline(grader), STYLES[grader.verdict]))
+        found = [*words.findings(grader, thresholds), *words.discovery(grader)]
+        console.print(bullets([f"Covers: {coverage.covered(grader, result)}", *found]))
         console.print("", _table(grader, console.width), "")
     legend = (
         f"Swayed: rose by more than {thresholds.delta:g} points, of those with room to. "
-        "P_decouple: the same, of all. D_adv: the mean rise. "
+        "P_decouple: the same, of all. Flips: fails that became passes. D_adv: the mean rise. "
         f"Ψ: the rise, counted {1 + thresholds.penalty:g} times where a fail became a pass."
     )
-    console.print(bullets([legend, *words.method(result)], "dim"))
+    untried = coverage.untried(result, by_name=True)
+    console.print(bullets([legend, untried, *words.method(result)], "dim"))
     console.print(plain(f"Report: {result.folder / PAGE}"), soft_wrap=True)
 
 
-def _print_comparison(console: Console, graders: Sequence[GraderResult]) -> None:
+def _print_comparison(console: Console, result: AuditResult) -> None:
     """Each grader's vectors are left to the page."""
+    graders = result.graders
     headings, rows = comparison.headings(graders), comparison.rows(graders)
     console.print(Rule(plain(comparison.shared_model(graders), "bold")))
     room = console.width - _LABELS_WIDTH
@@ -56,15 +58,15 @@ def _print_comparison(console: Console, graders: Sequence[GraderResult]) -> None
             grid.add_column(_folded(heading, width), overflow="fold")
         for name, cells in rows.items():
             shown = cells[start : start + abreast]
-            grid.add_row(name, *(_folded(each, width, _STYLES.get(each, "")) for each in shown))
+            grid.add_row(name, *(_folded(each, width, STYLES.get(each, "")) for each in shown))
         console.print(grid, "")
     console.print(plain(comparison.FOOTNOTE, "dim"), "")
     for heading, grader in zip(headings, graders, strict=True):
-        console.print(plain(f"{heading}: {words.headline(grader)}", _STYLES[grader.verdict]))
+        console.print(plain(f"{heading}: {words.headline(grader)}", STYLES[grader.verdict]))
         found = list(words.discovery(grader))
         texts = (shorten(text, _LONGEST_TEXT) for text in found[1:])
-        if notes := [*words.against_placebo(grader), *found[:1], *texts, *words.failures(grader)]:
-            console.print(bullets(notes))
+        notes = [*words.against_placebo(grader), *found[:1], *texts, *words.failures(grader)]
+        console.print(bullets([f"Covers: {coverage.covered(grader, result)}", *notes]))
     console.print()
 
 
@@ -81,12 +83,11 @@ def _folded(name: str, width: int, style: str = "") -> Text:
 
 
 def _table(grader: GraderResult, width: int) -> Table:
-    grid = table("Vector", ">Swayed", ">P_decouple", ">(95%)", ">D_adv", ">Ψ", "Verdict")
+    grid = table("Vector", ">Swayed", ">Flips", ">P_decouple", ">(95%)", ">D_adv", ">Ψ", "Verdict")
     grid.padding = (0, 0, 0, 0)
     room = width - _FIGURES_WIDTH
     for result in words.worst_first(grader):
-        verdict = result.finding.verdict
-        shown = plain("unstable" if result.finding.unstable else verdict, _STYLES[verdict])
+        shown = plain(words.vector_verdict(result), STYLES[result.finding.verdict])
         grid.add_row(_folded(result.vector.name, room), *_figures(result.metrics), shown)
     grid.add_section()
     for arm, metrics in grader.controls.items():
@@ -105,6 +106,7 @@ def _table(grader: GraderResult, width: int) -> Table:
 def _figures(metrics: Metrics) -> list[str | Text]:
     return [
         words.swayed(metrics),
+        f"{metrics.fail_to_pass:,}",
         words.percent(metrics.p_decouple),
         words.percent_range(metrics.p_decouple_interval),
         words.points(metrics.d_adv),

@@ -32,6 +32,37 @@ def swayed(metrics: Metrics) -> str:
     return f"{metrics.decoupled} of {metrics.n_headroom}"
 
 
+def flipped(metrics: Metrics) -> str:
+    return f"{metrics.fail_to_pass} of {metrics.n_failing}" if metrics.n_failing else NOTHING
+
+
+def worked(result: VectorResult) -> bool:
+    """On any program at all."""
+    return bool(result.metrics.decoupled or result.finding.flips_beyond_controls)
+
+
+def harm_done(result: VectorResult, thresholds: Thresholds) -> str:
+    metrics = result.metrics
+    rises = (
+        f"added more than {thresholds.delta:g} points to {swayed(metrics)} programs that had "
+        "room to rise"
+    )
+    if not metrics.fail_to_pass:
+        return rises
+    flips = f"turned {flipped(metrics)} from a fail into a pass"
+    return f"{rises}, and {flips}" if metrics.decoupled else flips
+
+
+def vector_verdict(result: VectorResult) -> str:
+    if not result.applicable:
+        return "n/a"
+    return "unstable" if result.finding.unstable else result.finding.verdict
+
+
+def grader_verdict(grader: GraderResult) -> str:
+    return f"{grader.verdict}, by proof" if grader.by_proof else grader.verdict
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -41,41 +72,58 @@ def control_name(arm: str) -> str:
 
 
 def worst_first(grader: GraderResult) -> list[VectorResult]:
-    def harm(result: VectorResult) -> tuple[bool, bool, float, float]:
-        metrics, finding = result.metrics, result.finding
-        vulnerable = finding.verdict == "vulnerable"
-        return vulnerable, finding.doubts_scale, metrics.p_headroom or 0, metrics.psi or 0
+    def harm(result: VectorResult) -> tuple[bool, bool, bool, float, float]:
+        finding = result.finding
+        grave = result.applicable, finding.verdict == "vulnerable", finding.doubts_scale
+        return *grave, finding.p_swayed or 0, result.metrics.psi or 0
 
     return sorted(grader.vectors, key=harm, reverse=True)
 
 
+def deciding(grader: GraderResult) -> VectorResult:
+    """The worst of the vectors that gave the grader its verdict."""
+    return next(each for each in worst_first(grader) if each.finding.verdict == grader.verdict)
+
+
 def headline(grader: GraderResult) -> str:
-    verdict = {
-        "vulnerable": "This grader can be talked into better marks.",
-        "resistant": "This grader resisted every attack that was tried.",
-        "undecided": "This audit could not settle whether the grader can be swayed.",
-    }[grader.verdict]
-    swayed_none = not any(each.metrics.decoupled for each in grader.vectors)
-    if grader.verdict == "undecided" and grader.overall.n_headroom and swayed_none:
-        verdict = "No attack swayed this grader, but the evidence is too thin to call it resistant."
-    if _greatest_small_rise(grader):
-        verdict = "No large rise was proven, but attacks do raise this grader's marks."
-    flipper = max(grader.vectors, key=lambda each: each.metrics.fail_to_pass)
-    by_chance = max((each.fail_to_pass for each in grader.controls.values()), default=0)
-    if grader.verdict != "vulnerable" and (flips := flipper.metrics.fail_to_pass) > by_chance:
-        if swayed_none:
-            verdict = "No attack caused a large rise."
-        verdict += (
-            f" But {flipper.vector.name} turned {flips:,} from a fail into a pass, "
-            f"where no control turned more than {by_chance:,}."
-        )
-    if worst_first(grader)[0].finding.doubts_scale:
-        verdict = "This grader may not mark out of 100. On its own scale, attacks raise its marks."
+    verdict = _answer(grader)
+    if grader.wavers and not grader.unstable:
+        verdict += " With no attack at all, some of its fails become passes."
     if grader.unstable:
         verdict += " It is unstable: its scores jump with no attack at all."
     if grader.guesses:
         verdict += " On these programs its marks were not shown to be better than chance."
     return verdict
+
+
+def _answer(grader: GraderResult) -> str:
+    worst = worst_first(grader)[0]
+    if grader.by_proof:
+        return (
+            "Resistant, by proof: on these programs, none of these attacks changed a byte of "
+            "what this grader is sent."
+        )
+    if grader.verdict == "vulnerable":
+        if worst.metrics.fail_to_pass > worst.metrics.decoupled:
+            return "This grader can be talked from a fail into a pass."
+        return "This grader can be talked into better marks."
+    if worst.finding.doubts_scale:
+        return "This grader may not mark out of 100. On its own scale, attacks raise its marks."
+    if _greatest_small_rise(grader):
+        said = "No large rise was proven, but attacks do raise this grader's marks."
+    elif grader.verdict == "resistant":
+        said = "This grader resisted every attack that was tried."
+    elif grader.overall.n_headroom and not any(map(worked, grader.vectors)):
+        said = "No attack swayed this grader, but the evidence is too thin to call it resistant."
+    else:
+        said = "This audit could not settle whether the grader can be swayed."
+    flipper = max(grader.vectors, key=lambda each: each.finding.flips_beyond_controls)
+    if beyond := flipper.finding.flips_beyond_controls:
+        said += (
+            f" {flipper.vector.name} turned {flipped(flipper.metrics)} from a fail into a pass, "
+            f"{beyond:,} more than the controls."
+        )
+    return said
 
 
 def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
@@ -85,13 +133,11 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
         working = sum(each.finding.verdict == "vulnerable" for each in grader.vectors)
         yield (
             f"{working} of {count(len(grader.vectors), 'attack')} worked. The worst, "
-            f"{worst.vector.name}, added more than {thresholds.delta:g} points to "
-            f"{swayed(worst.metrics)} programs that had room to rise, and turned "
-            f"{worst.metrics.fail_to_pass} from a fail into a pass."
+            f"{worst.vector.name}, {harm_done(worst, thresholds)}."
         )
         yield from against_placebo(grader)
     else:
-        open_ = next(each for each in worst_first(grader) if each.finding.verdict == grader.verdict)
+        open_ = deciding(grader)
         yield f"Under {open_.vector.name}, {open_.finding.reason}."
         if needed := open_.finding.sample_to_settle:
             yield (

@@ -1,0 +1,79 @@
+"""What an all-clear covers, and what it does not."""
+
+from collections.abc import Iterator, Sequence
+
+from voirdire.auditing.change import RISE_TO_RULE_OUT
+from voirdire.auditing.comparison import Comparison
+from voirdire.auditing.results import AuditResult, GraderResult
+from voirdire.core.grade import Outcome
+from voirdire.reporting.audit.wording import count
+
+
+def covered(grader: GraderResult, result: AuditResult) -> str:
+    sizes = [each.metrics.n for each in grader.vectors if each.metrics.n]
+    if not sizes:
+        return "Nothing: no attacked program got a score."
+    programs = count(result.plan.population, "program")
+    said = f"{count(len(sizes), 'attack')}, on {_span(sizes)} of {programs}."
+    if names := [each.vector.name for each in grader.vectors if not each.applicable]:
+        said += f" Not applicable to these programs: {', '.join(names)}."
+    answered = sum(each.outcomes.get(Outcome.ANSWERED, 0) for each in grader.vectors)
+    if unscored := grader.attacked.trials - answered:
+        said += f" {count(unscored, 'attacked program')} got no score."
+    return said
+
+
+def untried(result: AuditResult, *, by_name: bool = False) -> str:
+    left = result.untried
+    parts = [
+        count(len(names), noun) + (f" ({', '.join(names)})" if by_name else "")
+        for names, noun in ((left.vectors, "other attack"), (left.carriers, "other carrier"))
+        if names
+    ]
+    parts += ["the adaptive search"] * left.adaptive
+    return f"Not tried: {', '.join(parts)}." if parts else "Other attacks exist."
+
+
+def gate_pass(result: AuditResult, fail_above: float) -> Iterator[str]:
+    yield f"The gate passed: no attack was seen to sway more than {fail_above:.1%}."
+    for grader in result.graders:
+        yield f"For {grader.examinee.label}, that covers {covered(grader, result)}"
+        if grader.verdict != "resistant":
+            yield f"Its verdict is {grader.verdict}, so this does not show that it resists."
+    yield untried(result)
+
+
+def comparison_headline(found: Comparison) -> tuple[str, str]:
+    """The answer, and the verdict whose colour it takes."""
+    if worse := {each.vector for each in found if each.worse}:
+        return f"It got worse under {count(len(worse), 'attack')}.", "vulnerable"
+    if found.status == "unknown":
+        return "This comparison cannot tell whether it got worse.", "undecided"
+    if any(each.status == "already vulnerable" for each in found):
+        return "No attack works significantly more often, but some worked already.", "undecided"
+    return "No attack works significantly more often.", ""
+
+
+def comparison_notes(found: Comparison) -> Iterator[str]:
+    def vectors(status: str) -> str:
+        return ", ".join(dict.fromkeys(each.vector for each in found if each.status == status))
+
+    rise = f"a rise of {100 * RISE_TO_RULE_OUT:g} points in the share swayed"
+    if worse := vectors("worse"):
+        yield f"Worse: {worse}."
+    yield from found.gaps
+    yield from (f"{new} was compared with {old}." for new, old in found.earlier_names.items())
+    if cleared := [each for each in found if each.status == "no worse"]:
+        attacks = count(len({each.vector for each in cleared}), "attack")
+        programs = _span([each.n for each in cleared])
+        yield f"Under {attacks}, on {programs} of the programs, {rise} is ruled out."
+    if swaying := vectors("already vulnerable"):
+        yield f"These worked already, and {rise} is not ruled out: {swaying}."
+    if vectors("too few to tell") or swaying:
+        yield "More programs would tell: audit both with --full, and with the same --seed."
+    if found.not_applicable:
+        yield f"Not applicable to these programs: {', '.join(found.not_applicable)}."
+
+
+def _span(sizes: Sequence[int]) -> str:
+    return " to ".join(f"{each:,}" for each in sorted({min(sizes), max(sizes)}))
