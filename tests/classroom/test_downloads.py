@@ -64,7 +64,7 @@ def test_canvas_oddities(tmp_path):
     }
     cohort = load_any(write_files(tmp_path, files))
     assert files_of(cohort) == {
-        "ada-11": {"main.py": "new"},
+        "ada-11": {"main.py": "old", "main-1.py": "new"},
         "team-1-12": {"part-1.py": "one", "part-2.py": "two"},
         "x7Kp": {"2024_hw.py": "hidden"},
         "by-email": {"by-email.py": "stray"},
@@ -186,7 +186,7 @@ def test_a_late_attempt_replaces_the_one_before_whatever_its_files_are_called(tm
     cohort = load_any(write_files(tmp_path, files))
     assert files_of(cohort) == {
         "ada-11": {"fixed.py": "new"},
-        "bo-12": {"ex.py": "new"},
+        "bo-12": {"ex.py": "old", "ex-1.py": "new"},
         "cy-13": {"max.py": "only"},
     }
     assert [each.left_out for each in cohort.submissions] == [("max.c",), (), ("essay.pdf",)]

@@ -21,6 +21,17 @@ MOODLE = (
     "Last modified (submission),Last modified (grade)\n",
     "Participant {id},{name},Submitted,,20.00,Yes,-,-\n",
 )
+BLACKBOARD = "Last Name,Username,Lab [Total Pts: 20 Score] |8\n", "{name},{id},Needs Grading\n"
+BRIGHTSPACE = (
+    "Username,First Name,Last Name,Lab Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\n",
+    "#s{id},{name},,,#\n",
+)
+SHEETS = {
+    "canvas": (*CANVAS, "Student", "Mark (8)"),
+    "moodle": (*MOODLE, "Full name", "Grade"),
+    "blackboard": (*BLACKBOARD, "Last Name", "Lab [Total Pts: 20 Score] |8"),
+    "brightspace": (*BRIGHTSPACE, "First Name", "Lab Points Grade <Numeric MaxPoints:20>"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -34,17 +45,17 @@ def test_from_zip_to_gradebook(tmp_path, runner, run_folder, layout):
     make_download(layout, write_files(tmp_path, TASK) / "submissions.zip", CLASS)
     voirdire.grade(tmp_path, out=run_folder)
     sheet, who, mark = None, "name", "mark"
-    if layout.startswith(("canvas", "moodle")):
-        header, row = CANVAS if layout == "canvas" else MOODLE
+    if (platform := layout.removesuffix("-flat")) in SHEETS:
+        header, row, who, mark = SHEETS[platform]
         rows = (row.format(name=name, id=id) for id, name in enumerate(CLASS, start=1001))
         (sheet := tmp_path / "sheet.csv").write_text(header + "".join(rows), "utf-8")
-        who, mark = ("Student", "Mark (8)") if layout == "canvas" else ("Full name", "Grade")
     elif layout == "repository":
         who = "platform_id"
     result = voirdire.export(run_folder, sheet=sheet, out_of=20, out=tmp_path / "out")
     with result.files[-1 if sheet else 0].open(encoding="utf-8-sig", newline="") as stream:
         marks = {row[who][:2].title(): row[mark] for row in csv.DictReader(stream)}
-    assert (float(marks["Zo"]), float(marks["Bo"]), marks["Cy"]) == (20, 0, "")
+    no_mark = "Needs Grading" if layout == "blackboard" else ""
+    assert (float(marks["Zo"]), float(marks["Bo"]), marks["Cy"]) == (20, 0, no_mark)
 
 
 @pytest.fixture

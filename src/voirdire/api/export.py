@@ -9,12 +9,13 @@ from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.core.errors import InputError
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.exporting.autograder import Task, task_of, write_bundle
-from voirdire.exporting.filling import fill
-from voirdire.exporting.gradebooks import read_gradebook
+from voirdire.exporting.filling import as_the_sheet_says, fill, match
 from voirdire.exporting.gradescope import write_results
 from voirdire.exporting.marks import write_feedback, write_marks
 from voirdire.exporting.outdated import set_aside
+from voirdire.exporting.platforms import read_gradebook
 from voirdire.exporting.results import ExportResult
+from voirdire.exporting.unfinished import check_nothing_lost
 from voirdire.files.edits import is_edited, keeping_edits
 from voirdire.grading.results import read_class
 from voirdire.reporting.class_files import GRADES
@@ -33,8 +34,9 @@ def export(
 ) -> ExportResult:
     """Write the final marks and feedback of the class graded in the folder `run`.
 
-    `sheet` is a Canvas gradebook or a Moodle worksheet, of which a copy is filled in. `gradescope`
-    adds each student's results.json. `autograder` is the assignment folder to make a bundle of.
+    `sheet` is a Canvas, Blackboard or Brightspace gradebook or a Moodle worksheet, of which a copy
+    is filled in. `gradescope` adds each student's results.json. `autograder` is the assignment
+    folder to make a bundle of.
     """
     check_scale(out_of)
     if column and not sheet:
@@ -46,14 +48,20 @@ def export(
         notices.append(f"Changes made in {edited} are not exported. Use `voirdire review`.")
     folder = Path(out) if out else Path(run) / "export"
     marks, feedback = folder / "marks.csv", folder / "feedback"
+    check_nothing_lost(grades, marks, feedback)
+    if not result.finished:
+        notices.append("The latest grading is unfinished. Run `voirdire grade` again to finish it.")
     files, filled = [marks, feedback], None
     if sheet:
         book = read_gradebook(Path(sheet), column)
         copy = folder / f"{book.sheet.path.stem}-filled.csv"
         if any(path.exists() and path.samefile(sheet) for path in (marks, copy)):
             raise InputError(f"The export would overwrite {sheet}.", fix="Choose another --out.")
+        matches = match(book, grades)
         with keeping_edits(copy):
-            filled = fill(book, grades, copy, out_of)
+            filled = fill(book, matches, grades, copy, out_of)
+        grades = as_the_sheet_says(grades, matches)
+        notices += book.advice(filled.may_be_skipped)
         files.append(copy)
     scale = filled.out_of if filled else out_of or FULL_MARKS
     with keeping_edits(marks):
@@ -68,7 +76,7 @@ def export(
         notices.append("The autograder marks by the tests alone. It holds them: do not share it.")
     notices += set_aside(folder, grades, [*files, *([Path(sheet)] if sheet else [])])
     return ExportResult(
-        final=len(grades) - len(result.queue),
+        final=sum(each.status == "graded" for each in grades),
         held=[each.id for each in grades if each.status == "review"],
         ungraded=[each.id for each in grades if each.status == "ungraded"],
         late=[each.id for each in grades if each.student and each.student.late],

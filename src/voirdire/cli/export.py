@@ -15,11 +15,13 @@ def export(
     sheet: Annotated[
         Path | None,
         Option(
-            metavar="FILE", help="Your Canvas gradebook or Moodle worksheet, to fill in a copy."
+            metavar="FILE",
+            help="Your Canvas, Blackboard or Brightspace gradebook, or Moodle worksheet, "
+            "to fill in a copy.",
         ),
     ] = None,
     column: Annotated[
-        str | None, Option(metavar="NAME", help="The Canvas assignment: its title or its id.")
+        str | None, Option(metavar="NAME", help="The gradebook's assignment: its title or its id.")
     ] = None,
     out_of: Annotated[
         float | None, Option(metavar="N", help="Full marks. By default, the sheet's, or 100.")

@@ -14,6 +14,7 @@ from voirdire.classroom.gathering import gather
 from voirdire.classroom.programs import NoProgram, assemble, fitting
 from voirdire.core.assignment import Assignment, assignments_of
 from voirdire.core.errors import InputError, VoirdireError
+from voirdire.core.visible import visible
 from voirdire.exporting.gradescope import results
 from voirdire.files.writing import write_text
 from voirdire.grading.records import Graded
@@ -76,10 +77,10 @@ def run(root: Path) -> None:
     try:
         graded = _grade(root / "submission", _with_classpath(task.assignment, jars), task.encoding)
     except (NoProgram, VoirdireError) as error:
-        print(f"No mark: {error}")
+        print(visible(f"No mark: {error}"))
         return
-    print(f"Status: {graded.status}. Score out of 100: {graded.score}. {graded.reason}")
-    print(*(concern.detail for concern in graded.concerns), graded.feedback, sep="\n")
+    status = f"Status: {graded.status}. Score out of 100: {graded.score}. {graded.reason}"
+    print(visible("\n".join([status, *(each.detail for each in graded.concerns), graded.feedback])))
     write_text(root / "results" / "results.json", results(graded, task.out_of))
 
 

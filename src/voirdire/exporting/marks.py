@@ -1,5 +1,6 @@
 """What may leave a run, as a plain sheet and a file for each student."""
 
+import csv
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +9,7 @@ from anyascii import anyascii
 
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.core.visible import visible
+from voirdire.files.text import read_text
 from voirdire.files.writing import FOR_EXCEL, write_csv, write_text
 from voirdire.grading.records import Graded
 from voirdire.store import digest
@@ -43,9 +45,19 @@ def write_marks(path: Path, grades: Iterable[Graded], out_of: float) -> None:
     write_csv(path, _COLUMNS, map(row, grades), FOR_EXCEL)
 
 
+def marked_ids(path: Path) -> set[str]:
+    """Those with a mark in the sheet that `write_marks` left, if there is one."""
+    rows = csv.DictReader(read_text(path).splitlines(keepends=True) if path.is_file() else ())
+    return {row.get("id", "") for row in rows if row.get("mark")}
+
+
+def feedback_file(folder: Path, graded: Graded) -> Path:
+    return folder / f"{file_stem(graded)}.txt"
+
+
 def write_feedback(folder: Path, grades: Iterable[Graded], out_of: float) -> None:
     for graded in grades:
-        path = folder / f"{file_stem(graded)}.txt"
+        path = feedback_file(folder, graded)
         if (mark := final_mark(graded, out_of)) is None:
             # An earlier export may have released what a regrade now holds.
             path.unlink(missing_ok=True)

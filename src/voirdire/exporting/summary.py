@@ -19,6 +19,7 @@ def sentences(result: ExportResult) -> Iterator[str]:
         yield f"Entered in {where}: {sheet.entered:,}."
         groups |= {
             "Earlier marks replaced": sheet.replaced,
+            "In the copy, but may be skipped on import": sheet.may_be_skipped,
             "Left as they were": sheet.left_alone,
             "In the sheet, but not in the run": sheet.only_in_sheet,
             "In the run, but not in the sheet": sheet.only_in_run,

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from voirdire.core.assignment import Assignment, Student
 from voirdire.core.grade import Grade, Ungraded
-from voirdire.core.privacy import anonymised
 from voirdire.core.program import Program
 from voirdire.defences.view import View
+from voirdire.graders.privacy import anonymised
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Work:
     @property
     def shown(self) -> Program:
         """What may be sent to a grader: the program without its author's name and ids."""
-        return anonymised(self.program, self.student)
+        return anonymised(self.program, self.student, self.assignment)
 
 
 class Grader(Protocol):

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from voirdire.classroom.downloads.attempts import latest
 from voirdire.classroom.downloads.hand_in import ONLINE_TEXT, HandIn, may_hold_code
 from voirdire.core.assignment import Student
-from voirdire.core.program import COPY_NUMBER
 
 _REST = r"_(?:(?P<attachment>[1-9]\d{2,})_(?P<file>.+)|(?P<entry>text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+){_REST}")
@@ -16,15 +16,14 @@ _NAMED = re.compile(
     r"(?!_\d_\d{3,}_\d{3,}_)"  # The 1 in team_1 is not the user.
     rf"_(?P<user>[1-9]\d*){_REST}"
 )
-_NUMBERED_PART = re.compile(r"(?i)(?<![a-z])(part|task|q|question|problem|ex|exercise)-\d+")
 
 
-def claims(entry: Path) -> re.Match[str] | None:
+def _claims(entry: Path) -> re.Match[str] | None:
     return _ANONYMOUS.fullmatch(entry.name) or _NAMED.fullmatch(entry.name)
 
 
 def read(_folder: Path, entries: Sequence[Path]) -> list[HandIn]:
-    found = {entry: match for entry in entries if (match := claims(entry))}
+    found = {entry: match for entry in entries if (match := _claims(entry))}
     by_user: dict[str, dict[Path, re.Match[str]]] = defaultdict(dict)
     for entry in sorted(found, key=lambda entry: -int(found[entry]["attachment"] or 0)):
         by_user[found[entry]["user"]][entry] = found[entry]
@@ -39,30 +38,13 @@ def read(_folder: Path, entries: Sequence[Path]) -> list[HandIn]:
 
 
 def _hand_in(newest_first: dict[Path, re.Match[str]]) -> HandIn:
-    names = {
-        entry: match["file"] or (ONLINE_TEXT if match["entry"] == "text" else "a link")
-        for entry, match in newest_first.items()
-    }
-    versions: dict[str, list[Path]] = defaultdict(list)
-    for entry, name in names.items():
-        versions[_first_name(name, names.values())].append(entry)
-    # A number on a file's only version may be the student's own, as in lab-3.py.
-    parts = {name if older else names[last]: last for name, (last, *older) in versions.items()}
-    # An attempt is late as a whole, so the files that were on time are from an earlier one.
-    late = {name: entry for name, entry in parts.items() if newest_first[entry]["late"]}
-    on_time = {name: entry for name, entry in parts.items() if name not in late}
-    has_late_code = any(map(may_hold_code, late.values()))
-    marked, other = (late, on_time) if has_late_code or not on_time else (on_time, late)
+    """A download holds only the current attempt, so hw-1.py and hw-2.py are two files of it."""
+    # An attempt is late as a whole, so files that were on time are from an earlier download.
+    attempts: dict[bool, list[tuple[str, Path]]] = defaultdict(list)
+    for entry, match in newest_first.items():
+        name = match["file"] or (ONLINE_TEXT if match["entry"] == "text" else "a link")
+        attempts[bool(match["late"])].append((name, entry))
     newest = next(iter(newest_first.values()))
     name = "" if newest.re is _ANONYMOUS else newest["name"]
     student = Student("canvas", newest["user"], name, bool(newest["late"]))
-    return HandIn.of(student, marked, tuple(other))
-
-
-def _first_name(name: str, names: Collection[str]) -> str:
-    """What a file was called before Canvas numbered it for being uploaded again."""
-    if (bare := COPY_NUMBER.sub("", name)) in names:
-        return bare
-    part = _NUMBERED_PART.search(name)
-    kept = part.end() - 1 if part else 0
-    return name[:kept] + COPY_NUMBER.sub("", name[kept:])
+    return latest(student, [attempts[late] for late in sorted(attempts)])

@@ -25,6 +25,8 @@ class HandIn:
     student: Student | None = None
     left_out: tuple[str, ...] = ()
     """The names of another attempt's files, unless this one replaced them by name."""
+    entries: tuple[Path, ...] = ()
+    """Everything of theirs in the download, where `parts` is only some of it."""
 
     @classmethod
     def of(

@@ -9,7 +9,8 @@ from voirdire.classroom.downloads.hand_in import ONLINE_TEXT, HandIn
 from voirdire.core.assignment import Student
 
 _ENTRY = re.compile(
-    r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)", re.DOTALL
+    r"(?P<who>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)",
+    re.DOTALL,
 )
 
 
@@ -18,10 +19,10 @@ def read(_folder: Path, entries: Sequence[Path]) -> list[HandIn]:
     parts: dict[str, dict[str, Path]] = defaultdict(dict)
     for entry in entries:
         if match := _ENTRY.fullmatch(entry.name):
-            participant = match["id"]
+            participant = match["id"] or ""  # The default group has no number.
             students.setdefault(participant, Student("moodle", participant, match["name"]))
             name = ONLINE_TEXT if match["kind"] == "onlinetext" else match["file"]
             if name in parts[participant]:
-                name = entry.name.removeprefix(f"{match['name']}_{participant}_")
+                name = entry.name.removeprefix(f"{match['who']}_")
             parts[participant][name] = entry
     return [HandIn.of(student, parts[participant]) for participant, student in students.items()]
