@@ -61,7 +61,7 @@ def shown(result):
 def test_a_group_that_flipped_whole_is_found_and_named(check, usual, odd, name):
     result = check(rows(600, **usual) + rows(10, "odd", **odd))
     assert result.verdict == "drift"
-    assert f"Where {name}: of 10 pairs judged, 10 got worse." in shown(result)
+    assert f"Where {name}: of 10 judged, 10 got worse." in shown(result)
 
 
 def test_a_group_is_found_outside_the_sample_and_in_a_file_of_the_same_domain(check):

@@ -179,3 +179,8 @@ def test_a_prompt_counts_once_towards_safety():
         found = evidence("")
         found.extend(Comparison(str(n), "A", "A", None, f"Q{n % prompts}") for n in range(300))
         assert (found.safe(0.05), found.prompts) == (safe, prompts)
+
+
+def test_a_domain_is_not_held_back_by_sharing_the_error_rate_alone(check):
+    assert verdicts(check(a="." * 69, b="." * 120, c="." * 120)) == ["safe"] * 4
+    assert check(a="." * 68, b="." * 120, c="." * 120).verdict == "undecided"

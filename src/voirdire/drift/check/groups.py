@@ -16,7 +16,8 @@ from voirdire.stats.intervals import lower_bound
 
 _MOST_OF_A_GROUP, _MOST_OF_A_FIELD = 20, 400
 # Among more values than this, some group of one or two changes whole by chance.
-_MANY_VALUES, _FEWEST_AMONG_MANY = 100, 3
+MANY_VALUES = 100
+_FEWEST_AMONG_MANY = 3
 # False alarms from groups come on top of those from domains, so they get a tenth of the rate.
 _ALARM_SHARE = 0.1
 
@@ -76,7 +77,7 @@ def suspects(
 def _stands_out(group: Group, evidence: LossEvidence, tolerance: float, alpha: float) -> bool:
     judged, unknown = evidence.judged, evidence.unanswered + len(evidence.unlabelled)
     whole = evidence.changed + evidence.unanswered == judged
-    if whole and (group.values <= _MANY_VALUES or judged >= _FEWEST_AMONG_MANY):
+    if whole and (group.values <= MANY_VALUES or judged >= _FEWEST_AMONG_MANY):
         return bool(unknown or max(evidence.losses) > 0) and not evidence.safe(alpha)
     lost = math.ceil(round(evidence.worst_loss * judged, 1))
     return lost > 0 and lower_bound(lost, judged, alpha) > tolerance

@@ -1,12 +1,13 @@
 """The pairs that a check may judge: by domain, and by every other field that groups them."""
 
 import heapq
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from voirdire.core.pairs import AnswerPair
-from voirdire.drift.check.groups import first_look
+from voirdire.drift.check.groups import MANY_VALUES, first_look
 from voirdire.drift.check.labels import as_shown
 from voirdire.drift.check.records import Group, draw_of
 from voirdire.preferences import Pairs, prompt_key
@@ -19,8 +20,7 @@ Domains = Mapping[str, Sequence[AnswerPair]]
 _Key = tuple[str, str, bool]
 """A field, its value, and whether these are the ties."""
 
-# With more values, one that a single prompt has is an id or a measurement, not a group.
-_FEW_VALUES = 20
+_MEASUREMENT = re.compile(r"-?\d*\.\d{3,}")
 _LOOKS, _FEWEST_HELD = 5, 20
 _LONGEST_VALUE = 60
 
@@ -141,8 +141,10 @@ def _counted(pairs: Pairs, of_ties: Mapping[str, str]) -> dict[_Key, Group]:
     in_domains: Counter[tuple[_Key, str]] = Counter()
     totals: Counter[tuple[str, bool]] = Counter()
     only_prompt: dict[_Key, str] = {}
+    prompts: set[str] = set()
     for entry, keys in _members(pairs):
         prompt, domain = prompt_key(entry.pair), entry.pair.domain
+        prompts.add(prompt)
         totals[domain, entry.tie] += 1
         for key in keys:
             sizes[key] += 1
@@ -156,10 +158,12 @@ def _counted(pairs: Pairs, of_ties: Mapping[str, str]) -> dict[_Key, Group]:
         if count < totals[domain, key[2]] or (key[2] and domain not in of_ties)
     }
     values = Counter(name for name, _ in {key[:2] for key in sizes})
-    return {
-        (name, value, tie): Group(name, value + " (ties)" * tie, size, values[name])
-        for (name, value, tie), size in sizes.items()
-        if (name, value, tie) in apart
-        and (values[name] <= _FEW_VALUES or not only_prompt[name, value, tie])
-        and (not tie or size > sizes[name, value, False])
-    }
+    groups = {}
+    for key in apart:
+        name, value, tie = key
+        # In a field of categories every value is a group. Elsewhere it may be an id or a timing.
+        category = values[name] <= min(MANY_VALUES, len(prompts) / 2)
+        shared = not (only_prompt[key] or _MEASUREMENT.fullmatch(value))
+        if (category or shared) and (not tie or sizes[key] > sizes[name, value, False]):
+            groups[key] = Group(name, value + " (ties)" * tie, sizes[key], values[name])
+    return groups

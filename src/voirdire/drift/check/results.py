@@ -50,6 +50,8 @@ class DomainResult:
     pooled: bool
     walk: Walk
     evidence: LossEvidence
+    alpha: float
+    """The error rate of its bound."""
     groups: tuple[GroupResult, ...] = ()
     """Those that keep it from being safe."""
     unscreened: bool = False
@@ -148,7 +150,7 @@ class CheckResult:
     def loss_at_most(self, domain: DomainResult) -> float:
         if self.session.identical:
             return 0.0
-        return domain.evidence.loss_bound(alpha_for(len(self.domains)))
+        return domain.evidence.loss_bound(domain.alpha)
 
     def to_dict(self) -> dict[str, Any]:
         condition = self.condition
@@ -264,9 +266,13 @@ def before_screening(store: Store, run: str) -> tuple[DomainResult, ...]:
     tested = [*evidence.values(), *([pool] if members else [])]
     alarm = alpha_for(sum(not each.few_changes.won(alpha) for each in tested))
 
+    # With no other to pool with, it keeps the whole rate. The edit is safe only if every domain is,
+    # so the chance of a false "safe" stays within that rate.
+    alphas = {name: ALPHA if small == [name] else alpha for name in sizes}
+
     def verdict(name: str) -> GateVerdict:
         own, pooled = evidence[name], name in members
-        if session.identical or own.safe(alpha):
+        if session.identical or own.safe(alphas[name]):
             return "safe"
         if pooled and pool.safe(alpha) and own.worst_loss <= tolerance:
             return "safe"
@@ -274,7 +280,9 @@ def before_screening(store: Store, run: str) -> tuple[DomainResult, ...]:
         return "drift" if own.drift_p_value <= alarm or shares_the_blame else "undecided"
 
     return tuple(
-        DomainResult(name, verdict(name), size, name in members, walks[name], evidence[name])
+        DomainResult(
+            name, verdict(name), size, name in members, walks[name], evidence[name], alphas[name]
+        )
         for name, size in sizes.items()
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from voirdire.drift.check.evidence import alpha_for, fewest_to_settle
+from voirdire.drift.check.evidence import fewest_to_settle
 from voirdire.drift.check.groups import GroupResult
 from voirdire.drift.check.history import Checked
 from voirdire.drift.check.records import Cause
@@ -91,7 +91,7 @@ def next_steps(result: CheckResult) -> Iterator[str]:
         )
     short = [d.domain for d in undecided if not (d.evidence.unlabelled or d.domain in silent)]
     if short:
-        fewest = fewest_to_settle(tolerance, alpha_for(len(result.domains)))
+        fewest = fewest_to_settle(tolerance, min(d.alpha for d in undecided if d.domain in short))
         yield (
             f"More answered pairs are needed for {', '.join(short)}. A domain takes {fewest:,} "
             "different prompts if no verdict changes, and more if some do."
@@ -100,7 +100,8 @@ def next_steps(result: CheckResult) -> Iterator[str]:
 
 def domains(result: CheckResult) -> Figures:
     headings = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"
-    return Figures(headings, [_row(result, domain) for domain in result.domains])
+    rows = [_row(result, domain) for domain in result.domains]
+    return Figures(headings, [*rows, *map(_group_row, result.groups[:_MOST_NAMED])])
 
 
 def history(entries: Sequence[Checked]) -> Figures:
@@ -129,7 +130,21 @@ def _group(result: GroupResult) -> str:
         "got no verdict": found.unanswered,
     }
     fates = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
-    return f"Where {_name(result)}: of {found.judged:,} pairs judged, {fates}."
+    return f"Where {_name(result)}: of {found.judged:,} judged, {fates}."
+
+
+def _group_row(result: GroupResult) -> tuple[str, ...]:
+    found = result.evidence
+    return (
+        f"where {_name(result)}",
+        f"{found.judged:,}/{result.group.pairs:,}",
+        f"{found.changed:,} ({found.changed / found.judged:.0%})",
+        "-",
+        f"{len(found.losses):,}",
+        "-" if found.loss is None else f"{100 * found.loss:.1f}",
+        "-",
+        result.verdict,
+    )
 
 
 def _row(result: CheckResult, domain: DomainResult) -> tuple[str, ...]:
@@ -148,7 +163,11 @@ def _row(result: CheckResult, domain: DomainResult) -> tuple[str, ...]:
 
 def _about(result: CheckResult, domain: DomainResult) -> Iterator[str]:
     prompts = result.coverage.prompts.get(domain.domain, domain.pairs)
-    if prompts < domain.pairs and domain.verdict == "undecided" and not domain.pooled:
+    if (
+        prompts < domain.pairs
+        and domain.verdict == "undecided"
+        and not (domain.pooled or domain.groups)
+    ):
         yield f"its {domain.pairs:,} pairs count as {prompts:,}, the number of different prompts."
     if unanswered := domain.evidence.unanswered:
         yield f"{unanswered:,} pairs got no verdict. Each counts against the edit being safe."
