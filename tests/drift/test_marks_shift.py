@@ -35,14 +35,16 @@ class Marker:
 
 @pytest.fixture
 def shift(tmp_path):
-    def compare(guidance, size, odd=None, **options):
+    def compare(guidance, size, odd=None, comment="# {}".format, **options):
         (tmp_path / "old.txt").write_text("Be fair.")
         (tmp_path / "new.toml").write_text(f'[rubric]\nguidance = "{guidance}"')
         tasks = Assignment("even", "Set x."), Assignment("odd", "Set x.")
-        programs = [Program("python", (File("a.py", f"x = {n}"),)) for n in range(2)]
-        kinds = (n % 2 if odd is None else n < odd for n in range(size))
+        kinds = [n % 2 if odd is None else int(n < odd) for n in range(size)]
+        programs = [
+            Program("python", (File("a.py", f"x = {k} {comment(n)}"),)) for n, k in enumerate(kinds)
+        ]
         cohort = Cohort(
-            "class", tuple(Submission(f"s{n}", tasks[k], programs[k]) for n, k in enumerate(kinds))
+            "class", tuple(Submission(f"s{n}", tasks[k], programs[n]) for n, k in enumerate(kinds))
         )
         rubrics = tmp_path / "old.txt", tmp_path / "new.toml"
         return voirdire.rubric_marks(*rubrics, cohort, model=Marker(), out=tmp_path, **options)
@@ -84,6 +86,14 @@ def test_a_verdict_needs_enough_evidence(shift, guidance, size, verdict):
 def test_a_small_problem_that_moved_whole_or_got_no_grade_is_not_safe(shift, guidance):
     result = shift(guidance, 90, odd=3, tolerance=20)
     assert (result.domains[0].verdict, result.verdict) == ("safe", "undecided")
+
+
+@pytest.mark.parametrize(("guidance", "verdict"), [("Be just.", "undecided"), ("Harsh.", "drift")])
+def test_copies_of_a_program_prove_no_safety(shift, guidance, verdict, capsys):
+    result = shift(guidance, 30, comment=lambda n: " " * n, tolerance=20)
+    assert (result.verdict, result.domains[0].programs) == (verdict, 2)
+    print_marks_shift(console(), result)
+    assert "safety: 28." in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_change_outside_the_rubric_is_not_passed_over(tmp_path):

@@ -51,6 +51,8 @@ class Regraded:
     scores: tuple[float, float, float] | None
     """Under the old rubric, the old one again and the new one. None unless all three came."""
     outcome: Outcome = Outcome.ANSWERED
+    program: str = ""
+    """The same for copies, whatever their spacing."""
 
 
 async def regrade_all(
@@ -79,6 +81,8 @@ async def regrade_all(
 async def _regraded(each: Submission, comparison: MarksComparison, grader: Grader) -> Regraded:
     task = each.assignment
     record = Regraded(each.id, each.program.language, task.id, task.policy.pass_mark, None)
+    code = sorted(file.text.split() for file in each.program.files)
+    record = replace(record, program=digest(task.id, code))
     scores = []
     for edit, repeat in ((comparison.old, 0), (comparison.old, 1), (comparison.new, 0)):
         edited = replace(task, rubric=edit.applied_to(task.rubric))

@@ -36,6 +36,8 @@ class GroupShift:
     """How far they move on that repeat."""
     gained_pass: int
     lost_pass: int
+    programs: int
+    """How many of those graded are different."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +117,11 @@ def _shift(
     # Those without a grade could all have moved.
     if 100 * (1 - len(graded) / len(records)) >= comparison.tolerance:
         verdicts.add("undecided")
+    # A copy gets its original's grades, so safety must hold again without it.
+    different = _without_copies(records)
+    programs = [each for each in different if each.scores]
+    if len(programs) < len(graded) and _shift(name, programs, comparison, alpha).verdict != "safe":
+        verdicts.add("undecided")
     verdict: GateVerdict = "drift" if "drift" in verdicts else "undecided"
     if verdicts == {"safe"} or comparison.old.rubric == comparison.new.rubric:
         verdict = "safe"
@@ -123,7 +130,7 @@ def _shift(
         for change, beyond, flip, usual in zip(changes, beyond_noise, flips, noise, strict=True)
     }
     moved_whole = verdict == "undecided" and len(graded) > 1 and ways in ({1}, {-1})
-    small = name != "all" and len(records) < fewest_to_prove(comparison.tolerance, alpha)
+    small = name != "all" and len(different) < fewest_to_prove(comparison.tolerance, alpha)
     return GroupShift(
         domain=name,
         n=len(graded),
@@ -136,4 +143,11 @@ def _shift(
         noise=statistics.fmean(noise),
         gained_pass=flips.count(1),
         lost_pass=flips.count(-1),
+        programs=len(programs),
     )
+
+
+def _without_copies(records: Sequence[Regraded]) -> list[Regraded]:
+    """Where only some copies got their grades, it is one of those."""
+    graded_last = sorted(records, key=lambda each: bool(each.scores))
+    return list({each.program or each.id: each for each in graded_last}.values())

@@ -67,10 +67,12 @@ def notes(result: MarksShift) -> Iterator[str]:
             f"On average a mark moves {whole.movement.estimate.value + whole.noise:.1f} points up "
             f"or down, against {whole.noise:.1f} when the old rubric is simply used again."
         )
+        if copies := whole.n - whole.programs:
+            yield f"Copies of another submission, which add nothing to a proof of safety: {copies:,}."
         yield _LEGEND
     if any(each.pooled and each.verdict == "undecided" for each in result.domains):
         yield (
-            f"It takes at least {result.fewest_to_prove:,} submissions to prove a group safe. "
+            f"Proving a group safe takes at least {result.fewest_to_prove:,} different programs. "
             "Smaller groups are pooled in all, unless they drift or every mark moves the same way."
         )
     if result.ungraded:
