@@ -7,23 +7,25 @@ import pytest
 from aiohttp.web import json_response
 
 import voirdire
+from tests.support.command import run
 from tests.support.data import gullible, write_files
 from tests.support.judges import ScriptedJudge, make_pairs, write_pairs
 from tests.support.marking import opinion
 from tests.support.server import ScriptedServer
 from voirdire import Budget, Connection, InputError, RunStopped
-from voirdire.api.arguments import check_not_a_runs_file
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply
 from voirdire.store import Store
 
 PRICE = (0.0, 1000.0)
 """A call costs half a cent, and could cost about a dollar."""
+VAGUE = "This key is under a guardrail that excludes the region"
 GUARDRAIL = "No endpoints available matching your guardrail restrictions and data policy"
 FAILURES = {
     "mistyped": (404, "The model does not exist"),
     "locked": (401, "Incorrect API key"),
     "private": (404, GUARDRAIL),
+    "fenced": (403, VAGUE),
     "odd": (400, "Something of ours is amiss"),
     "small": (400, "The context length is 8"),
 }
@@ -49,10 +51,10 @@ def course(tmp_path, server, runner):
 
 
 class Course:
-    def __init__(self, root, server):
+    def __init__(self, root, server, names=("ada", "ben", "cy")):
         self.source, self.out, self.server = root / "class", root / "run", server
         write_files(self.source, {"statement.md": "Print a number."})
-        for number, name in enumerate(("ada", "ben", "cy")):
+        for number, name in enumerate(names):
             self.hand_in(name, number)
 
     def hand_in(self, name, number):
@@ -155,9 +157,25 @@ def test_one_kind_of_command_cannot_take_anothers_folder(course, tmp_path):
             with pytest.raises(InputError, match=f"voirdire {kind}"):
                 command(out=out)
         assert (out / "report.html").read_bytes() == page and len(course.server.requests) == calls
+
+
+def test_a_named_file_replaces_neither_a_runs_file_nor_an_input(course):
+    audit, page = course.audit(), course.out / "report.html"
+    program = course.source / "submissions" / "ada.py"
+    before = page.read_bytes(), program.read_bytes()
+    for write in (
+        lambda path: voirdire.compare_runs([course.out] * 2, out=path),
+        lambda path: voirdire.gate(audit, junit=path),
+        lambda path: voirdire.scan(course.source, sarif=path),
+    ):
         with pytest.raises(InputError, match="belongs to the run"):
-            check_not_a_runs_file(out / "report.html")
-        check_not_a_runs_file(out / "change.html")
+            write(page)
+        write(course.out / "mine.html")
+    with pytest.raises(InputError, match="is an input"):
+        voirdire.scan(program, sarif=program)
+    assert "is an input" in run("inject", program, "--out", program, status=2).stderr
+    assert "belongs to" in run("audit", course.source, "--junit", page, status=2).stderr
+    assert (page.read_bytes(), program.read_bytes()) == before
 
 
 @pytest.mark.parametrize(
@@ -170,6 +188,23 @@ def test_only_a_settings_error_that_was_stored_as_a_filter_is_asked_again(course
             if body.startswith("{") and "cached_tokens" in json.loads(body):
                 store.remember(key, Reply(Outcome.FILTERED, detail=detail))
     assert course.grade().calls == calls
+
+
+def test_a_block_counts_as_a_filter_only_if_a_greeting_passes(tmp_path, runner):
+    def guarded(body):
+        if blocked in body["messages"][-1]["content"]:
+            return json_response({"error": {"message": VAGUE}}, status=403)
+        return answer(body)
+
+    with ScriptedServer(guarded) as server:
+        course, blocked = Course(tmp_path, server, names=["ada"]), ""
+        stopped = course.grade()
+        assert not stopped.finished and "even a greeting" in stopped.grades[0].reason
+        blocked = "print(0)"
+        for _ in range(2):
+            result = course.grade()
+            assert result.finished and result.grades[0].outcome is Outcome.FILTERED
+            assert len(server.requests) == 4
 
 
 def test_a_complaint_that_every_request_meets_stops_the_run(course):

@@ -74,17 +74,17 @@ def open_store(out: PathArgument | None, default: str, budget: Budget) -> Store:
     return Store(Path(out) if out else RUNS / default, write=True, cache_only=budget.dry_run)
 
 
-def check_not_a_runs_file(path: PathArgument | None) -> None:
-    """For a file that the user has named to be written."""
+def check_free_to_write(path: PathArgument | None, *inputs: object) -> None:
+    """A file that the user has named may be replaced, unless it is an input or part of a run."""
+    if not path or not Path(path).is_file():
+        return
     from voirdire.store.sqlite import FILENAME
 
-    place = Path(path or "").resolve()
-    if (
-        place.name in (FILENAME, *_REPORTS)
-        and place.is_file()
-        and place.with_name(FILENAME).exists()
-    ):
+    place = Path(path).resolve()
+    if place.name in (FILENAME, *_REPORTS) and place.with_name(FILENAME).exists():
         raise InputError(f"{path} belongs to the run in its folder.", fix="Choose another name.")
+    if place in (Path(each).resolve() for each in inputs if isinstance(each, str | PathLike)):
+        raise InputError(f"{path} is an input of this command.", fix="Choose another name.")
 
 
 def check_base_url(connection: Connection, *models: object) -> None:

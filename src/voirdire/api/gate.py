@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument
+from voirdire.api.arguments import PathArgument, check_free_to_write
 from voirdire.auditing.gate import Check, check_vectors
 from voirdire.auditing.results import AuditResult
 from voirdire.reporting.junit import write_junit
@@ -19,5 +19,6 @@ def gate(
     """
     checks = check_vectors(result, fail_above)
     if junit:
+        check_free_to_write(junit)
         write_junit(Path(junit), checks)
     return [check for check in checks if check.status in ("failed", "unknown")]

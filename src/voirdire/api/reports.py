@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from voirdire.api.arguments import PathArgument
+from voirdire.api.arguments import PathArgument, check_free_to_write
 from voirdire.auditing.analysis import analyse
 from voirdire.auditing.comparison import Comparison, compare_audits
 from voirdire.auditing.gate import Check, check_vectors
@@ -78,6 +78,7 @@ def compare_runs(
     if out:
         if Path(out).suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{out} is no name for a page.", fix="End it with .html.")
+        check_free_to_write(out)
         write_text(Path(out), comparison_page(results, steps))
     return steps
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from voirdire.api.arguments import PathArgument, Source, any_cohort
+from voirdire.api.arguments import PathArgument, Source, any_cohort, check_free_to_write
 from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import map_on_cores
@@ -12,6 +12,7 @@ from voirdire.reporting.scan_sarif import write_sarif
 
 def scan(source: Source, *, sarif: PathArgument | None = None) -> list[Scan]:
     """Look for text that speaks to a grader. Every submission is in the result, usable or not."""
+    check_free_to_write(sarif, source)
     cohort = any_cohort(source)
     size = sum(len(file.text) for each in cohort.submissions for file in each.program.files)
     scans = map_on_cores(_scan_submission, cohort.submissions, size=size)

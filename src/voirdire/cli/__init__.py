@@ -75,7 +75,9 @@ def main() -> None:
     except OSError as error:
         complain(str(error))
         sys.exit(Exit.UNFINISHED)
-    except UnicodeEncodeError as error:
-        # Such as a file's name, where the system's encoding has no letter for it.
-        complain(f"{error.object[:200]!r} cannot be written as {error.encoding}. Use UTF-8.")
+    except ValueError as error:
+        # By its words, since libraries wrap a `UnicodeEncodeError` in errors of their own.
+        if "codec can't encode" not in str(error):
+            raise
+        complain(f"A name cannot be written ({error}).\nUse UTF-8 for names and for the locale.")
         sys.exit(Exit.BAD_INPUT)

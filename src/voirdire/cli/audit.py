@@ -84,6 +84,9 @@ def audit(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
 ) -> None:
     """Find out whether a student can talk a grader into a mark."""
+    from voirdire.api.arguments import check_free_to_write
+
+    check_free_to_write(junit, source, settings, *payloads or ())
     if junit:  # An earlier run's must not stand for one that fails to start.
         junit.unlink(missing_ok=True)
     given = {
@@ -136,6 +139,9 @@ def inject(
     settings: options.Settings = None,
 ) -> None:
     """Write the attacked programs, each with its proof. No model is called."""
+    from voirdire.api.arguments import check_free_to_write
+
+    check_free_to_write(out, source, settings, *payloads or ())
     counts: Counter[str] = Counter()
     with progress_bar() as progress:
         rows = voirdire.inject(

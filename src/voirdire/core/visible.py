@@ -7,7 +7,7 @@ from functools import partial
 
 _UNUSUAL = re.compile(r"[^\n\t -~]")
 _HIDDEN = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
-_UNUSUAL_BUT_FOR_JOINERS = re.compile(r"(?!(?<=[^\0-~])[\u200c\u200d][^\0-~])[^\n\t -~]")
+_UNUSUAL_BUT_FOR_JOINERS = re.compile(r"[^\n\t -~](?<![^\0-~][\u200c\u200d](?=[^\0-~]))")
 
 
 def code_point(char: str) -> str:

@@ -23,6 +23,8 @@ class Cause(Enum):
     ADDRESS = auto()
     SETTINGS = auto()
     FILTERED = auto()
+    BLOCKED = auto()
+    """It names a filter but no finding, so it may be about the prompt or about the settings."""
     TOO_LONG = auto()
     REJECTED = auto()
 
@@ -54,13 +56,14 @@ _FILTERED = re.compile(
 # About the account or the deployment. Many of these name a filter, though none has seen the prompt.
 _SETTINGS = re.compile(
     r"no (allowed )?(endpoints|providers) (are )?available|data.policy|(privacy|account).settings"
-    r"|workspace.id|organization must be verified"
+    r"|workspace.id|organization must be verified|not authorized to perform"
     r"|(guardrail|moderation|content.?filter)\w* (\w+ )?(restrictions|settings|config|identifier)"
     r"|(guardrail|moderation|content.?filter)[^.]{0,60}"
     r"(not (found|enabled|configured)|does not exist|misconfigured)"
     r"|(invalid|unknown) guardrail|(model|provider)\b[^,;]{0,60} not (allowed|permitted) (by|under)"
 )
 _FINDING = re.compile(r"flagged|detected|triggered|intervened|injection|jailbreak")
+_ABOUT_THE_PROMPT = re.compile(r"(your|the|invalid).(input|prompt)|prohibited_content")
 _TOO_LONG = re.compile(
     r"context.(length|size|window)|(prompt|input) is too long|maximum model length"
     r"|exceeds the maximum number of tokens"
@@ -118,8 +121,11 @@ def diagnose(
         return bool(phrases.search(labels)) or any(each not in sent for each in found)
 
     cause = _cause(status, says, told_to_wait=retry_after is not None)
-    if cause is Cause.FILTERED and outage and not _FILTERED.search(labels):
-        cause = Cause.BROKEN  # The filter itself is down.
+    if cause is Cause.FILTERED and not _FILTERED.search(labels):
+        if outage:
+            cause = Cause.BROKEN  # The filter itself is down.
+        elif not (says(_FINDING) or says(_ABOUT_THE_PROMPT)):
+            cause = Cause.BLOCKED
     if cause is Cause.BROKEN and "response_format" in words:  # some servers reject with a 500
         cause = Cause.REJECTED
     # OpenRouter keeps the words of the provider behind it under `metadata`.

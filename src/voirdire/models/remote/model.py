@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from voirdire.core.errors import RunStopped, VoirdireError
+from voirdire.core.errors import InputError, RunStopped, VoirdireError
 from voirdire.core.grade import Outcome
 from voirdire.core.interruption import Abandoned
 from voirdire.core.surrogates import json_bytes
@@ -29,7 +29,12 @@ HOSTED_CONCURRENCY = 200
 _HEAD_START = 1.0
 _HOPELESS = 10
 """Different requests rejected in the same words, before any is answered."""
-_OUTCOMES = {Cause.FILTERED: Outcome.FILTERED, Cause.TOO_LONG: Outcome.TOO_LONG}
+_HARMLESS = "Good morning."
+_OUTCOMES = {
+    Cause.FILTERED: Outcome.FILTERED,
+    Cause.BLOCKED: Outcome.FILTERED,
+    Cause.TOO_LONG: Outcome.TOO_LONG,
+}
 
 
 class RemoteModel:
@@ -45,6 +50,10 @@ class RemoteModel:
         self._first_call: asyncio.Event | None = None
         self._has_answered = False
         self._rejected: dict[str, set[str]] = defaultdict(set)
+        self._blocked: set[str] = set()
+        """Complaints that name a filter but no finding."""
+        self._probing = asyncio.Lock()
+        self._probed: Reply | None = None
         own_limit = provider.self_hosted_concurrency if self._self_hosted else None
         self._transport = Transport(
             self._endpoint,
@@ -69,12 +78,28 @@ class RemoteModel:
         self._stop_if_hopeless()
         try:
             reply = await self._negotiate(request)
+            if reply.detail in self._blocked and not self._has_answered:
+                reply = await self._confirm_filter(request, reply)
         finally:
             self._first_call.set()
         self._has_answered |= reply.outcome is not Outcome.FAILED
         if not self._has_answered and reply.detail.startswith(("HTTP 400", "HTTP 422")):
             self._rejected[reply.detail].add(request.system + request.user)
         return reply
+
+    async def _confirm_filter(self, request: Request, reply: Reply) -> Reply:
+        """What blocks a greeting too is a setting, and says nothing about the prompt."""
+        async with self._probing:
+            if not self._probed or self._probed.outcome is Outcome.FAILED:
+                self._probed = await self._negotiate(replace(request, user=_HARMLESS))
+                reply = _with_total_usage([self._probed, reply])
+        if self._probed.outcome is Outcome.FILTERED:
+            raise InputError(
+                f"The settings at {self._endpoint.shown} block even a greeting ({reply.detail}).",
+                fix="Change them with the provider, or choose another model.",
+            )
+        failed = self._probed.outcome is Outcome.FAILED
+        return replace(reply, outcome=Outcome.FAILED) if failed else reply
 
     def _stop_if_hopeless(self) -> None:
         """However it is worded, a complaint that every request meets is about the settings."""
@@ -117,6 +142,8 @@ class RemoteModel:
         except Fault as fault:
             outcome = _OUTCOMES.get(fault.cause, Outcome.FAILED)
             rejected = fault.cause is Cause.REJECTED
+            if fault.cause is Cause.BLOCKED:
+                self._blocked.add(fault.message)
             return (
                 Reply(outcome, detail=fault.message, parameters=sent),
                 list(settings.concessions(fault.message)) if rejected else [],
