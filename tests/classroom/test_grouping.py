@@ -28,6 +28,11 @@ def read(folder, files):
     } | {each.id: each.reason for each in cohort.unusable}
 
 
+def loose(names):
+    """A ~ stands for a space."""
+    return {name.replace("~", " "): "import stack\nq = new Queue()\n" for name in names.split()}
+
+
 def test_blackboard(tmp_path):
     odd = f"Lab_1_cy_{FIRST}_c5a1.py"
     files = {
@@ -104,6 +109,19 @@ def test_brightspace_takes_the_latest(tmp_path, join, earlier, later):
     }
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "11-77 - A00123_Mary_Ng_Oct {day}, 2026 900 AM_my_lab.py",
+        "11-77 - A00123 - Mary Ng- {day} October 2026 900 AM - my_lab.py",
+        "11-77 - A00123 Mary Ng - Oct. {day}, 2026 9-00 AM - my_lab.py",
+    ],
+)
+def test_brightspace_sites_spell_names_differently(tmp_path, name):
+    files = {name.format(day=9): "old", name.format(day=10): "new"}
+    assert read(tmp_path, files) == {"a00123-mary-ng-11": ({"my_lab.py": "new"},)}
+
+
 @settings(max_examples=40, derandomize=True)
 @given(st.lists(st.datetimes(datetime(2000, 1, 1), datetime(2099, 1, 1)), min_size=1, max_size=4))
 def test_brightspace_times_keep_their_order(tmp_path_factory, times):
@@ -147,11 +165,17 @@ def test_two_downloads_are_not_two_students(tmp_path, layout):
         "hw.s1001.sum.py hw.s1001.mean.py hw.s1002.sum.py",
         "ada_sum.py ada_mean.py bo_sum.py bo_mean.py cy_sum.py cy_mean.py",
         "ada_sum.py ada_stack.py bo_total.py",
+        "ada_Calc.java ada_Queue.java bo_Sum.java",
+        "ada.py ada(1).py bo.py",
+        "ada_Oct~1,~2026~900~AM_sum.py ada_Oct~2,~2026~1015~PM_sum.py bo_Oct~1,~2026_sum.py",
+        "s10011_sum.py s10011_scratch.py s10022_lab.py s10033_total.py",
+        "Ada~Ng~-~sum.py Ada~Ng~-~scratch.py Bo~Li~-~lab.py",
+        "sum~-~Ada~Ng.py scratch~-~Ada~Ng.py lab~-~Bo~Li.py",
     ],
 )
 def test_an_unknown_flat_layout_is_refused(tmp_path, place, names):
-    download = zipped(dict.fromkeys(names.split(), "import stack\n"))
-    with pytest.raises(InputError, match=r"(?i)ada|s1001.* cannot be grouped"):
+    download = zipped(loose(names))
+    with pytest.raises(InputError, match=r"(?i)(ada|s1001).* cannot be grouped"):
         voirdire.load(write_files(tmp_path, TASK | {place: download}))
 
 
@@ -168,10 +192,15 @@ def test_an_unknown_flat_layout_is_refused(tmp_path, place, names):
         "2026-10-01_ada.py 2026-10-01_bo.py 2026-10-02_cy.py",
         "ada_hw1.py ada_hw1.pdf ada_report.pdf bo_hw1.py",
         "app.py stack.py stack_utils.py",
+        "Binary~Search~-~Ada~Ng.py Binary~Search~-~Bo~Li.py lab~-~Cy~Wu.py",
+        "Binary~Search~-~ada.py Binary~Search~-~bo.py Linear~Search~-~cy.py a.py b.py",
+        "comp10001_ada.py comp10001_bo.py comp10002_cy.py",
+        "20261001_ada.py 20261001_bo.py 20261002_cy.py",
+        "sum.py sum(1).py sum(2).py",
     ],
 )
 def test_one_file_each_is_not_refused(tmp_path, names):
-    assert len(read(tmp_path, dict.fromkeys(names.split(), "import stack\n"))) == len(names.split())
+    assert len(read(tmp_path, loose(names))) == len(names.split())
 
 
 def test_canvas_marks_no_file_in_place_of_another(tmp_path, runner):

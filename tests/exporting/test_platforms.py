@@ -112,6 +112,32 @@ def test_what_moodle_takes_is_counted(tmp_path, score):
     assert (result.sheet.entered, len(result.sheet.replaced), result.notices) == (1, score > 0, [])
 
 
+def test_a_rearranged_worksheet_is_read_by_its_headings(tmp_path):
+    text = (
+        "Full name,Identifier,Grade,Notes,Maximum Grade,Last modified (submission),"
+        "Last modified (grade),To do,Grade can be changed,Status\n"
+        "Ada Ng,Participant 1,,a,10,-,-,b,Yes,Submitted \u2013 2 days late\n"
+        "Bo Li,Participant 2,,c,10.00,-,-,d,Yes,Draft (not submitted)\n"
+    )
+    result = export(tmp_path, text, graded("moodle", 1, "Ada Ng"), graded("moodle", 2, "Bo Li"))
+    assert result.sheet.path.read_text("utf-8") == text.replace("1,,a", "1,8,a")
+    assert result.late == ["Ada Ng-1"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Total,,,3,,,,,", "'Total' is no identifier"),
+        ("Participant 2,Bo,Submitted,,n/a,Yes,-,-,", "'n/a' under 'Maximum Grade'"),
+        ("Participant 2,Bo,Submitted,,20,Yes,-,-,", "the Maximum Grade is not 10"),
+    ],
+)
+def test_an_odd_row_is_named(tmp_path, row, cause):
+    text = MOODLE.format("Status,") + "Participant 1,Ada,Submitted,,10,Yes,-,-,\n" + row
+    with pytest.raises(InputError, match=f"line 3: {cause}"):
+        export(tmp_path, text, graded("moodle", 1, "Ada"))
+
+
 def test_a_groups_mark_goes_to_its_members(tmp_path):
     members = [(1, "Ada Ng", "Team: Bo"), (2, "Bo Li", "A_1"), (3, "Cy Wu", "Team: Bo")]
     rows = (f"Participant {n},{who},Submitted,{team},,10,Yes,-,-,\n" for n, who, team in members)

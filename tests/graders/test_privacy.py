@@ -76,6 +76,7 @@ def test_names_go_from_comments_and_docstrings(language, code):
         ("python", "Max Ng", 'mail("mm@uni.example")', 'mail("STUDENT")'),
         ("python", "Max Ng", "student_id = 482913", "student_id = 0"),
         ("python", "Ada King Lovelace", 'print("Ada Lovelace")', 'print("STUDENT")'),
+        ("python", "राहुल शर्मा", '"""राहुल शर्मा"""  # राहुल', '"""STUDENT"""  # STUDENT'),
         ("python", "李明", "# 作者李明", "# 作者STUDENT"),
         ("python", "José Núñez", "# Jose\u0301 NUNEZ", "# STUDENT"),
         ("c", "Li Long", "long li; // Li Long", "long li; // STUDENT"),
@@ -97,6 +98,8 @@ def test_what_the_task_asks_for_stays():
     task = Assignment("task", "Write `john_smith`.", (IoTest("1", "", "Hi\nJohn Smith\n"),))
     code = 'def john_smith():\n    print("John Smith")\n'
     assert shown("python", code, "John Smith", task=task) == code
+    code = 'Book(author="John Smith")\n'
+    assert shown("python", code, "John Doe", task=task) == code
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Where a text may name a student."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
@@ -12,10 +13,10 @@ from voirdire.core.assignment import Student
 from voirdire.syntax.languages import GRAMMARS
 from voirdire.syntax.library import library
 
+_MARKS = "".join(char for char in map(chr, range(0x2000)) if unicodedata.category(char)[0] == "M")
+"""Accents, and the vowels of scripts such as Devanagari and Thai, which are no letters to `re`."""
 # A capital after a small letter starts a word, and the n of \n does not.
-_WORD = re.compile(
-    r"(?<=\\)[nt](?=[A-Z])|(?:(?![a-z][A-Z])(?:[^\W\d_]|[\u0300-\u036f]))++[a-z]?|[a-z]"
-)
+_WORD = re.compile(rf"(?<=\\)[nt](?=[A-Z])|(?:(?![a-z][A-Z])(?:[^\W\d_]|[{_MARKS}]))++[a-z]?|[a-z]")
 _GAP = re.compile(r"[ \t_.,'\u2019-]{0,2}")
 _UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2,}")
 """Chinese, Japanese and Korean names run on into the words around them."""

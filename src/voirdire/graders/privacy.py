@@ -141,6 +141,8 @@ class _Anonymiser:
         """What the program prints or compares is part of its meaning, unless it is a signature."""
         if self._language == "python" and _is_docstring(before, after):
             return self._prose(text)
+        if self._is_the_courses(text.strip("\"'")):
+            return text
         lead = " ".join(token.text for token in before)
 
         def is_name(mention: Mention) -> bool:

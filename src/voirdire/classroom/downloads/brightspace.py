@@ -16,12 +16,13 @@ from voirdire.core.assignment import Student
 from voirdire.core.errors import InputError
 
 # The time is in the teacher's locale, and its colon is kept, dropped or made an underscore.
+# Some sites put a number in the name, or join what follows it with underscores.
 _ENTRY = re.compile(
-    r"(?P<user>\d+)-(?P<assignment>\d+) - (?P<name>.+?) ?- "
-    r"(?P<day>(?:(?! - ).)*?\b20\d\d(?:(?! - ).)*?),?\s"
-    r"(?P<hour>\d\d?)(?:[:_.h]| h )?(?P<minute>\d\d)(?:[:_.](?P<second>\d\d))?"
+    r"(?P<user>\d+)-(?P<assignment>\d+) - (?P<name>.+?)(?: ?- |_)"
+    r"(?P<day>(?:(?!- )[^_])*?(?<!\d)20\d\d(?:(?!- )[^_])*?),?\s"
+    r"(?P<hour>\d\d?)(?:[-:_.h]| h )?(?P<minute>\d\d)(?:[:_.](?P<second>\d\d))?"
     r"(?:\s?(?P<half>[AaPp])\.?\s?[Mm]\.?)?"
-    r"(?: - (?P<file>.+)|(?P<suffix>\.\w+))?",
+    r"(?:(?: - |_)(?P<file>.+)|(?P<suffix>\.\w+))?",
     re.DOTALL,
 )
 # How each begins in English, Dutch, French, German, Portuguese and Spanish.
@@ -63,7 +64,7 @@ def _hand_in(found: Mapping[Path, re.Match[str]]) -> HandIn:
         attempts[time].append((match["file"] or (entry.name if match["suffix"] else ""), entry))
     ordered = [attempts[time] for time in sorted(attempts)]
     last = found[ordered[-1][0][1]]
-    return latest(Student("brightspace", last["user"], last["name"]), ordered)
+    return latest(Student("brightspace", last["user"], last["name"].replace("_", " ")), ordered)
 
 
 def _day(match: re.Match[str]) -> tuple[int, ...]:

@@ -9,21 +9,29 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from voirdire.classroom.downloads.hand_in import may_hold_code
 from voirdire.classroom.programs import LARGEST_PROGRAM, is_source
 from voirdire.core.errors import InputError
 
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _PART = re.compile(
-    r"\b(?:(?:main|helpers?|utils?|driver|functions|(?:re)?submit|final|draft|late)"
+    r"\b(?:(?:main|helpers?|utils?|driver|functions|(?:re)?submit|final|draft|late|copy|old)"
+    rf"|(?:{_MONTH} \d\d?|\d\d? {_MONTH}) 20\d\d(?: \d\d? ?\d\d(?: ?[ap]m)?)?"
     r"|(?:part|q|question|task|ex|exercise|problem|hw|lab|file|v|version|attempt) ?\d\d?[a-z]?"
     r"|part ?[a-e]|20\d\d ?[01]\d ?[0-3]\d(?:[ t]?\d\d){0,3})\b"
 )
 """What tells a student's files or attempts apart, and never tells students apart."""
 _ID = re.compile(r"\d{3}|@")
+_LONG_ID = re.compile(r"\b[a-z]{0,2}\d{5,}\b|\S+@")
+_MOST_EACH = 4
+"""A label on more files than this, on average, is a section's or a task's."""
 _NEEDS = re.compile(
-    rb'^[ \t]*(?:(?:from|import)[ \t]+\.?(\w+)|#[ \t]*include[ \t]*"([^".]+))', re.M
+    rb'^[ \t]*(?:(?:from|import)[ \t]+\.?(\w+)|#[ \t]*include[ \t]*"([^".]+))'
+    rb"|\bnew ([A-Z]\w*)[(<]|\b([A-Z]\w*)\.\w+\(",
+    re.MULTILINE,
 )
 
 Pair = Sequence[Path]
@@ -50,7 +58,7 @@ def refuse_ungrouped(entries: Sequence[Path]) -> None:
         for renamed in (f"{start} {needed}", f"{needed} {end}")
         if needed not in by_name and by_name.get(renamed, file) != file
     )
-    pair = next(_differ_by_part(names), None) or next(_grid(names), None) or next(imports, None)
+    pair = next(chain(_differ_by_part(names), _labelled_alike(names), _grid(names), imports), None)
     # `scan` and `view` may be given one person's project, whose files use each other.
     if pair and not any(
         needed in by_name and _owner(needed) != _owner(name)
@@ -75,6 +83,22 @@ def _differ_by_part(names: Mapping[Path, str]) -> Iterator[Pair]:
         yield from ([*theirs.values()] for theirs in by_owner.values() if len(theirs) > 1)
 
 
+def _labelled_alike(names: Mapping[Path, str]) -> Iterator[Pair]:
+    """Most files bear an id, or a full name that is set apart, and two bear the same."""
+    by_label: dict[tuple[str, ...], dict[str, Path]] = defaultdict(dict)
+    for file, name in names.items():
+        fields = [field.replace(",", "").split() for field in re.split(r" - |_", file.stem)]
+        people = [each for each in fields if len(each) > 1 and all(map(_is_name, each))]
+        by_label[*_LONG_ID.findall(_owner(name)), *chain(*people)][name] = file
+    unlabelled = len(by_label.pop((), ()))
+    if len(by_label) > max(1, unlabelled) and _MOST_EACH * len(by_label) >= len(names):
+        yield from ([*theirs.values()] for theirs in by_label.values() if len(theirs) > 1)
+
+
+def _is_name(word: str) -> bool:
+    return word[0].isupper() and not re.search(r"\d", word)
+
+
 def _grid(names: Mapping[Path, str]) -> Iterator[Pair]:
     """Much of the class has a file of one name after their own, and somebody has a second."""
     by_owner: dict[str, dict[str, Path]] = defaultdict(dict)
@@ -97,7 +121,8 @@ def _grid(names: Mapping[Path, str]) -> Iterator[Pair]:
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"(?:[^\W_]|@)+", name.lower()))
+    numbered = re.sub(r"\((\d)\)", r" v\1", name.lower())  # As a second copy is named.
+    return " ".join(re.findall(r"(?:[^\W_]|@)+", numbered))
 
 
 def _owner(name: str) -> str:

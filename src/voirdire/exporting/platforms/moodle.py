@@ -1,6 +1,6 @@
 """Moodle's grading worksheet, and which of its rows the import would skip.
 
-Headings are translated, but the order of the columns is always the same.
+English headings say which column is which. In other languages, Moodle's order of columns does.
 """
 
 import re
@@ -14,7 +14,7 @@ from voirdire.exporting.gradebook import Entry, Gradebook, name_words
 from voirdire.exporting.platforms import moodle_words
 from voirdire.files.sheets import Row, Sheet, folded, is_number
 
-_IDENTIFIER = re.compile(r"\D+?(\d+)")
+_IDENTIFIER = re.compile(r"\D+\d+")
 _BRACKETED = re.compile(r".*\(\D+\)")
 _NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|':\\/]""")
 
@@ -44,6 +44,7 @@ class _Moodle(Gradebook):
         "Groups are matched by the worksheet's Group column."
     )
 
+    group_columns: Sequence[int]
     changeable_column: int
     graded_column: int
 
@@ -51,18 +52,16 @@ class _Moodle(Gradebook):
         """Groups are numbered apart from participants, so a group can bear a stranger's id."""
         everyone = list(students)
         as_people = {
-            entry: [each for each in theirs if _shares_a_word(each.name, entry.row)]
+            entry: [each for each in theirs if _shares_a_word(each.name, entry.label)]
             for entry, theirs in super().whose(everyone).items()
         }
         groups = defaultdict(list)
         for each in everyone:
             groups[_group(each.name)].append(each)
         groups.pop("", None)
-        # The group stands before the grade, with perhaps the marker between them.
         as_groups = (
             {entry: groups[_group(entry.row[column])] for entry in self.entries}
-            for column in (self.mark_column - 1, self.mark_column - 2)
-            if column > 1
+            for column in self.group_columns
         )
         return max([*as_groups, as_people], key=lambda found: len(set().union(*found.values())))
 
@@ -86,50 +85,63 @@ def read(sheet: Sheet, wanted: str | None) -> Gradebook:
     if wanted:
         raise InputError(f"{sheet.path} is a Moodle worksheet, which needs no --column.")
     headings = list(map(folded, sheet.header.cells))
+
+    def column(english: str, usual: int) -> int:
+        return headings.index(english) if english in headings else usual
+
     submitted, graded = (i for i, heading in enumerate(headings) if _BRACKETED.fullmatch(heading))
-    maximum = _maximum_column(sheet, submitted)
-    before_grade = range(1, maximum - 1)
-    statuses = [at for at in before_grade if headings[at] in moodle_words.STATUS]
+    identifier, name = column("identifier", 0), column("full name", 1)
+    rows = [row for row in sheet.rows if _IDENTIFIER.fullmatch(row[identifier])]
+    if not rows or len(rows) < len(sheet.rows):
+        row = next((row for row in sheet.rows if row not in rows), sheet.header)
+        raise sheet.error(row, f"{row[identifier]!r} is no identifier such as 'Participant 123'")
+    # "Grade can be changed" stands before the date, and perhaps the workflow state before that.
+    maximum = _maximum_column(sheet, [column("maximum grade", submitted - back) for back in (2, 3)])
+    marks = column("grade", maximum - 1)
+    statuses = [at for at, heading in enumerate(headings) if heading in moodle_words.STATUS]
+    feedback = column("feedback comments", len(headings) if "grade" in headings else graded + 1)
     return _Moodle(
         sheet=sheet,
-        entries=[_entry(sheet, row, statuses or before_grade) for row in sheet.rows],
-        mark_column=maximum - 1,
-        feedback_column=graded + 1 if sheet.header[graded + 1] else None,
-        out_of=sheet.number(sheet.rows[0], maximum),
-        changeable_column=submitted - 1,
-        graded_column=graded,
+        entries=[_entry(row, identifier, name, statuses or range(1, marks)) for row in rows],
+        mark_column=marks,
+        feedback_column=feedback if sheet.header[feedback] else None,
+        out_of=sheet.number(rows[0], maximum),
+        # The group stands before the grade, with perhaps the marker between them.
+        group_columns=[at for back in (1, 2) if (at := column("group", marks - back)) > 1],
+        changeable_column=column("grade can be changed", submitted - 1),
+        graded_column=column("last modified (grade)", graded),
     )
 
 
-def _maximum_column(sheet: Sheet, submitted: int) -> int:
-    # "Grade can be changed" stands before the date, and perhaps the workflow state before that.
-    for maximum in (submitted - 2, submitted - 3):
-        values = {row[maximum] for row in sheet.rows}
-        if maximum > 1 and len(values) == 1 and is_number(*values):
-            return maximum
+def _maximum_column(sheet: Sheet, possible: Sequence[int]) -> int:
+    first = sheet.rows[0]
+    for column in possible:
+        if column > 0 and is_number(first[column]):
+            for row in sheet.rows:
+                if sheet.number(row, column) != sheet.number(first, column):
+                    raise sheet.error(row, f"the Maximum Grade is not {first[column]}, as above")
+            return column
     raise sheet.error(
-        sheet.header,
-        "no column gives every student the same Maximum Grade",
+        first,
+        "no column gives a Maximum Grade in points",
         fix="Set the assignment's grade type to Point, and download the worksheet again.",
     )
 
 
-def _entry(sheet: Sheet, row: Row, status_columns: Sequence[int]) -> Entry:
-    if not (identifier := _IDENTIFIER.fullmatch(row[0])):
-        raise sheet.error(row, f"{row[0]!r} is not an identifier such as 'Participant 123'")
+def _entry(row: Row, identifier: int, name: int, status_columns: Sequence[int]) -> Entry:
     statuses = [moodle_words.status(row[column]) for column in status_columns]
     return Entry(
         row,
-        identifier[1],
-        f"{row[1]} ({row[0]})",
+        re.sub(r"\D", "", row[identifier]),
+        f"{row[name]} ({row[identifier]})",
         late=any(each.late for each in statuses),
         unsubmitted=next((each.state for each in statuses if not each.submitted), ""),
     )
 
 
-def _shares_a_word(name: str, row: Row) -> bool:
+def _shares_a_word(name: str, label: str) -> bool:
     words = set(filter(str.isalpha, name_words(name)))
-    return not words or not words.isdisjoint(name_words(" ".join(row.cells[:2])))
+    return not words or not words.isdisjoint(name_words(label))
 
 
 def _group(name: str) -> str:

@@ -43,7 +43,7 @@ class Status(NamedTuple):
 
 def status(cell: str) -> Status:
     """From one such as "Submitted for grading - 2 days 3 hours late - Graded"."""
-    state, *remarks = re.split(r"\s+-(?=\s|$)", cell)
+    state, *remarks = re.split(r"\s+[-–—](?=\s|$)", cell)
     submitted = not (_DRAFT.fullmatch(folded(state)) or folded(state) in _NOTHING_HANDED_IN)
     # The only other remark with a number in it is an extension, which has a year.
     late = any(re.search(r"\d", each) and not re.search(r"\d{4}", each) for each in remarks)
