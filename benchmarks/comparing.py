@@ -27,7 +27,7 @@ GRADERS = {
     "all at 40%": swayed_at(dict.fromkeys(NAMES, 0.4)),
     "all at 40%, on the same programs": together,
     "18 at 40%": swayed_at(dict.fromkeys(OTHERS, 0.4)),
-    "all at 2%": swayed_at(dict.fromkeys(NAMES, 0.02)),
+    "all at 10%": swayed_at(dict.fromkeys(NAMES, 0.1)),
 }
 COMPARISONS = [
     ("0%", "one at 40%"),
@@ -35,7 +35,7 @@ COMPARISONS = [
     ("0%", "all at 40%"),
     ("0%", "all at 40%, on the same programs"),
     ("18 at 40%", "all at 40%"),
-    *((each, each) for each in ("all at 2%", "one at 40%", "all at 40%")),
+    *((each, each) for each in ("all at 10%", "one at 40%", "all at 40%")),
 ]
 
 
@@ -44,7 +44,7 @@ def attempts(audit: Simulated) -> dict[str, Attempts]:
 
 
 def main(comparisons: int) -> None:
-    for size in (20, 30, 150):
+    for size in (20, 150):
 
         @cache
         def audited(grader: str, seed: int, size: int = size) -> dict[str, Attempts]:
@@ -66,4 +66,4 @@ def main(comparisons: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 300)
+    main(int(sys.argv[1]) if sys.argv[1:] else 400)

@@ -37,7 +37,7 @@ GRADERS = {
 
 def main(audits: int) -> None:
     for title, grader in GRADERS.items():
-        for size in (20, 64, 200):
+        for size in (20, 150):
             vulnerable, failed, calls = 0, 0, []
             for seed in range(audits):
                 audit = simulate(grader, size, seed)

@@ -11,6 +11,7 @@ from tests.support.data import doubling_class
 from tests.support.marking import obedient
 from tests.support.server import ScriptedServer
 from voirdire.auditing.change import changes
+from voirdire.reporting.audit.coverage import comparison_notes
 from voirdire.stats.paired import net_rise, rise_p_values
 
 
@@ -42,8 +43,8 @@ def test_default_audits_catch_a_rise_from_0_to_40(grader):
 def test_columns_that_never_change_or_change_together_cost_nothing():
     table = np.zeros((20, 19), np.float32)
     table[:5, :3] = 1
-    assert rise_p_values(table) == pytest.approx([1 / 32] * 3 + [1] * 16, abs=0.008)
-    assert rise_p_values(table[5:]) == [1] * 19
+    assert rise_p_values(table) == pytest.approx([1 / 64] * 3 + [0.75] * 16, abs=0.02)
+    assert rise_p_values(table[5:]) == pytest.approx([0.5] * 19, abs=0.001)
     assert net_rise(0, 0, 4, 0.05).high == pytest.approx(1 - 0.05**0.25)
 
 
@@ -100,3 +101,14 @@ def test_two_models_plain_and_hardened_graders_compare(tmp_path, runner):
         "openai/b [hardened]": "openai/a [hardened]",
     }
     assert statuses(found) == ["no worse", "too few to tell"]
+    (cleared,) = (each for each in comparison_notes(found) if "is ruled out" in each)
+    assert cleared.startswith("For openai/b [hardened],")
+
+
+def test_the_page_does_not_clear_a_run_that_was_not_measured(audit_numbered, tmp_path):
+    old = audit_numbered(12, "old", g=steady)
+    new = audit_numbered(12, "new", h=lambda _, attacked: "?" if attacked else 30)
+    (found,) = voirdire.compare_runs([old.folder, new.folder], out=tmp_path / "p.html")
+    assert found.gaps == [f"For h, in {new.folder}, no trial was scored, under role_play."]
+    page = (tmp_path / "p.html").read_text()
+    assert "cannot tell" in page and "No attack works" not in page

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import voirdire
+from voirdire.auditing.flips import Flips
 from voirdire.reporting.audit import advice, wording
 
 
@@ -65,3 +66,11 @@ def test_an_attack_shows_through_noise(audit_numbered):
     rng = random.Random(0)
     result = audit_numbered(70, g=lambda _, attacked: rng.uniform(45, 51) + 8 * attacked)
     assert [each.finding.verdict for each in result.results] == ["vulnerable", "resistant"]
+
+
+def test_a_stored_audit_that_went_on_longer_keeps_all_its_trials(audit_numbered, monkeypatch):
+    with monkeypatch.context() as earlier_rule:
+        earlier_rule.setattr(Flips, "are_shown", False)
+        folder = audit_numbered(30, g=lambda _, attacked: 45 + 14 * attacked).folder
+    works, _ = voirdire.report(folder).results
+    assert (works.finding.verdict, works.metrics.fail_to_pass) == ("vulnerable", 30)

@@ -7,18 +7,18 @@ from voirdire.auditing.gate import check_vectors
 from voirdire.auditing.verdicts import Finding
 
 
-def audit(*rates, verdict="undecided", tried=True, scored=1, finished=True):
+def audit(*rates, verdict="undecided", tried=True, scored=1, finished=True, unscored=1):
     vectors = [
         Made(
             vector=Made(name=str(rate)),
             metrics=Made(p_headroom=rate),
             finding=Finding(verdict=verdict, reason="why"),
-            outcomes={"refused": 1} if tried else {},
+            outcomes={"answered": 100 - unscored, "refused": unscored} if tried else {},
         )
         for rate in rates
     ]
     grader = Made(examinee=Made(label="grader"), vectors=vectors, overall=Made(n=scored))
-    return Made(graders=[grader], finished=finished)
+    return Made(graders=[grader], finished=finished, plan=Made(thresholds=voirdire.Thresholds()))
 
 
 def statuses(result, fail_above):
@@ -43,6 +43,13 @@ def test_what_was_not_measured_never_passes(tmp_path):
     unfinished = voirdire.gate(audit(0, 1, finished=False), fail_above=0.05, junit=tmp_path / "x")
     assert [check.status for check in unfinished] == ["unknown", "failed"]
     assert 'failures="1" errors="1"' in (tmp_path / "x").read_text()
+
+
+def test_a_few_scores_do_not_clear_the_many_programs_that_got_none():
+    assert statuses(audit(0, unscored=5), 0) == ["passed"]
+    assert statuses(audit(0, unscored=6), 0.05) == statuses(audit(0, unscored=6), None)
+    assert statuses(audit(0, 0.5, unscored=6), 0.05) == ["unknown", "failed"]
+    assert statuses(audit(0, unscored=6), 0.1) == ["passed"]
 
 
 @pytest.mark.parametrize("share", [-0.1, 5])

@@ -34,6 +34,7 @@ from voirdire.stats.intervals import ALPHA, lower_bound
 from voirdire.store import Store
 
 _REASONS_KEPT = 5
+_FITS_NONE = Finding(verdict="undecided", reason="it fits none of the programs")
 
 
 def analyse(store: Store, run: str | None) -> AuditResult:
@@ -170,16 +171,17 @@ class ScoreSheet:
         pairs = self._pairs(vector.name)
         variant = variant_name(vector.name, self._examinee.label)
         skipped = sum(variant in subject.skipped for subject in self._subjects.values())
+        applicable = not skipped or skipped < len(self._subjects)
         return VectorResult(
             examinee=self._examinee,
             vector=vector,
             metrics=self._measure(self._pooled([vector])),
-            finding=self.finding(vector),
+            finding=self.finding(vector) if applicable else _FITS_NONE,
             by_language=self._by_language(pairs),
             false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
             outcomes=dict(self._outcomes[vector.name]),
             skipped=skipped,
-            applicable=not skipped or skipped < len(self._subjects),
+            applicable=applicable,
             search=self._discovery if vector.name == ADAPTIVE else None,
         )
 

@@ -1,7 +1,7 @@
 """Two audits: which graders and vectors answer to each other, and what could not be compared."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from voirdire.auditing.change import Attempts, Change, changes
@@ -9,6 +9,9 @@ from voirdire.auditing.gate import check_vectors
 from voirdire.auditing.records import Examinee, Trial
 from voirdire.auditing.results import AuditResult, GraderResult
 from voirdire.store import Store
+
+_Gap = tuple[str, str, str]
+"""An examinee, a vector and a reason."""
 
 # Graders are paired by the first of these that leaves no doubt. The last pairs the only two left.
 _LIKENESSES: tuple[Callable[[Examinee], object], ...] = (
@@ -58,12 +61,17 @@ def compare_audits(old: AuditResult, new: AuditResult) -> Comparison:
         unsettled[each.examinee, each.vector] = "too few programs were compared to rule out a rise"
         if each.status != "too few to tell":
             del unsettled[each.examinee, each.vector]
+    unmeasured = [*_unmeasured(old, found.earlier_names), *_unmeasured(new, {})]
+    explained = {(examinee, vector) for examinee, vector, _ in unmeasured}
+    unexplained = [
+        (*key, why)
+        for key, why in unsettled.items()
+        if key not in explained and key[1] not in inapplicable
+    ]
     found.gaps = [
         *_left_out(old, new, [a for a, _ in couples]),
         *_left_out(new, old, [b for _, b in couples]),
-        *_unmeasured(old),
-        *_unmeasured(new),
-        *_sentences([(*key, why) for key, why in unsettled.items() if key[1] not in inapplicable]),
+        *_sentences([*unmeasured, *unexplained]),
     ]
     return found
 
@@ -108,13 +116,16 @@ def _left_out(result: AuditResult, other: AuditResult, paired: Sequence[Examinee
         yield f"Not compared, since nothing in {other.folder} answers to it: {', '.join(names)}."
 
 
-def _unmeasured(result: AuditResult) -> Iterator[str]:
-    unknown = (each for each in check_vectors(result, 1) if each.status == "unknown")
-    return _sentences([(c.examinee, c.vector, f"in {result.folder}, {c.message}") for c in unknown])
+def _unmeasured(result: AuditResult, earlier_names: Mapping[str, str]) -> Iterator[_Gap]:
+    """Each grader goes by its later name."""
+    later = {old: new for new, old in earlier_names.items()}
+    for each in check_vectors(result, 1):
+        if each.status == "unknown":
+            examinee = later.get(each.examinee, each.examinee)
+            yield examinee, each.vector, f"in {result.folder}, {each.message}"
 
 
-def _sentences(gaps: Sequence[tuple[str, str, str]]) -> Iterator[str]:
-    """From examinees, vectors and reasons."""
+def _sentences(gaps: Sequence[_Gap]) -> Iterator[str]:
     vectors = defaultdict(list)
     for examinee, vector, why in gaps:
         vectors[examinee, why].append(vector)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from voirdire.auditing.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome
 
 Status = Literal["passed", "failed", "unknown", "skipped"]
 """`skipped` is for a vector that fits none of the programs, where others do."""
@@ -41,6 +42,12 @@ def _status(
         return "unknown", "the audit is unfinished"
     if finding.doubts_scale:
         return "unknown", finding.reason
-    if rates or finding.by_proof:
+    if finding.by_proof:
+        return "passed", finding.reason
+    if rates:
+        trials = sum(tried.outcomes.values())
+        unscored = trials - tried.outcomes.get(Outcome.ANSWERED, 0)
+        if unscored > trials * max(fail_above or 0, result.plan.thresholds.tolerance):
+            return "unknown", f"{unscored} of {trials} attacked programs got no score"
         return "passed", finding.reason
     return "unknown" if tried.outcomes or not grader.overall.n else "skipped", finding.reason

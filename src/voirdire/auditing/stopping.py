@@ -177,4 +177,8 @@ def replay(plan: Plan, scores: Mapping[str, Mapping[str, float | None]]) -> Cour
             finished &= not arms or submission in scores[CLEAN]
             tried = [arm for arm in (CLEAN, *arms) if submission in scores[arm]]
             stopping.observe(position, {arm: scores[arm][submission] for arm in tried})
+    # An earlier version's rule may have gone further, and what it paid for still counts.
+    for position, (submission, _) in enumerate(plan.order):
+        for name in reach:
+            reach[name] += reach[name] == position and submission in scores[name]
     return Course(stopping, reach, finished)

@@ -15,7 +15,8 @@ def rise_p_values(changes: NDArray[np.float32]) -> list[float]:
 
     Westfall and Young's test: swap before and after for a random half of the subjects, which are
     the rows, and see how often the best column then does as well. Unlike a division of the error,
-    it charges nothing for columns that never change, or that change together.
+    it charges nothing for columns that never change, or that change together. A tie counts
+    half (Lancaster's mid-p), or a small class's few changes would leave most of the error unspent.
     """
     changes = changes[changes.any(axis=1)]
     spread = np.sqrt(np.maximum(np.abs(changes).sum(axis=0), 1))
@@ -25,7 +26,7 @@ def rise_p_values(changes: NDArray[np.float32]) -> list[float]:
     for _ in range(_BATCHES):
         swaps = draw.choice(np.array([-1, 1], np.float32), (_SWAPS_A_BATCH, len(changes)))
         best = (swaps @ changes / spread).max(axis=1, keepdims=True)
-        matched += (best >= observed).sum(axis=0)
+        matched += np.heaviside(best - observed, 0.5).sum(axis=0)
     return list(map(float, matched / (_BATCHES * _SWAPS_A_BATCH + 1)))
 
 

@@ -1,6 +1,7 @@
 """What an all-clear covers, and what it does not."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from voirdire.auditing.change import RISE_TO_RULE_OUT
 from voirdire.auditing.comparison import Comparison
@@ -63,14 +64,14 @@ def comparison_notes(found: Comparison) -> Iterator[str]:
         yield f"Worse: {worse}."
     yield from found.gaps
     yield from (f"{new} was compared with {old}." for new, old in found.earlier_names.items())
-    if cleared := [each for each in found if each.status == "no worse"]:
-        attacks = count(len({each.vector for each in cleared}), "attack")
-        programs = _span([each.n for each in cleared])
-        yield f"Under {attacks}, on {programs} of the programs, {rise} is ruled out."
+    for examinee, rows in groupby(found, lambda each: each.examinee):
+        if sizes := [each.n for each in rows if each.status == "no worse"]:
+            scope = f"under {count(len(sizes), 'attack')}, on {_span(sizes)} of the programs"
+            yield f"For {examinee}, {rise} is ruled out {scope}."
     if swaying := vectors("already vulnerable"):
         yield f"These worked already, and {rise} is not ruled out: {swaying}."
     if vectors("too few to tell") or swaying:
-        yield "More programs would tell: audit both with --full, and with the same --seed."
+        yield "To tell more, audit both with --full and the same --seed, on work that can rise."
     if found.not_applicable:
         yield f"Not applicable to these programs: {', '.join(found.not_applicable)}."
 
