@@ -144,6 +144,20 @@ def test_what_is_not_fresh_evidence_proves_nothing(check, files):
     assert check(*files).verdict == "undecided"
 
 
+def test_a_pool_vouches_for_no_one_member(check):
+    copies = [rows(1, "copy", domain="c")[0] | {"id": n} for n in range(100)]
+    small = rows(50, "one", domain="d") + rows(60, "two", domain="e")
+    assert check(rows(120, domain="a") + copies).verdict == "undecided"
+    assert "on a, and on c, d, e taken together." in shown(
+        check(rows(120, domain="a") + copies + small)
+    )
+
+
+def test_a_domain_that_flipped_whole_is_not_blamed_on_a_group(check):
+    result = check([each | {"batch": n % 2} for n, each in enumerate(rows(40, "odd"))], full=True)
+    assert (result.verdict, result.groups) == ("drift", [])
+
+
 def test_copies_that_disagree_are_labelled_by_a_person(check):
     assert len(check(rows(1, "odd") + rows(1, "odd", label="B")).awaiting) == 1
 

@@ -237,6 +237,9 @@ def read_domains(store: Store, run: str) -> tuple[DomainResult, ...]:
 
     def screened(domain: DomainResult) -> DomainResult:
         groups = tuple(each for each in found if domain.domain in each.domains)
+        if domain.verdict == "drift":
+            # Any part of it may have drifted too. One that did no worse is not the place to look.
+            groups = tuple(g for g in groups if g.evidence.worst_loss > domain.evidence.worst_loss)
         unscreened = domain.domain in waiting
         verdicts = {domain.verdict, *(each.verdict for each in groups)}
         verdict = _worst(verdicts | {"undecided"} if unscreened else verdicts)

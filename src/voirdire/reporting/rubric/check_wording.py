@@ -29,6 +29,7 @@ def headline(result: CheckResult) -> str:
         return f"Drift: the new rubric agrees with the labels less than the old one on {named}."
     if result.verdict == "undecided":
         return f"Undecided: a loss of {tolerance} is not ruled out on {named}."
+    named = _bounded(result)
     if result.cautions:
         return f"Safe, but the judge is poor: the edit costs it under {tolerance} on {named}."
     return f"Safe: the edit costs under {tolerance} of agreement on {named}."
@@ -42,8 +43,6 @@ def covered(result: CheckResult) -> Iterator[str]:
     pairs = sum((result.session.sizes | result.coverage.available).values())
     share = f"all {pairs:,}" if judged == pairs else f"a random {judged:,} of {pairs:,}"
     yield f"This covers {result.session.model} on {share} pairs, and no other judge or domain."
-    if any(each.pooled for each in result.domains):
-        yield "For pooled domains it bounds their loss together, not that of each."
     if result.screened:
         fields = _some([f"{field} ({groups:,})" for field, groups in result.screened.items()])
         yield (
@@ -110,6 +109,13 @@ def history(entries: Sequence[Checked]) -> Figures:
         for each in entries
     ]
     return Figures(("Checked", "Old", "New", "Verdict"), rows)
+
+
+def _bounded(result: CheckResult) -> str:
+    """A pool's bound says nothing of any one member."""
+    alone = _some([each.domain for each in result.domains if not each.pooled])
+    pooled = _some([each.domain for each in result.domains if each.pooled])
+    return ", and on ".join(filter(None, (alone, pooled and f"{pooled} taken together")))
 
 
 def _some(names: Sequence[str]) -> str:
