@@ -127,7 +127,7 @@ def test_a_rearranged_worksheet_is_read_by_its_headings(tmp_path):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("Total,,,3,,,,,", "'Total' is no identifier"),
+        ("Total,,,3,,,,,", "'Total' is not an identifier"),
         ("Participant 2,Bo,Submitted,,n/a,Yes,-,-,", "'n/a' under 'Maximum Grade'"),
         ("Participant 2,Bo,Submitted,,20,Yes,-,-,", "the Maximum Grade is not 10"),
     ],
@@ -144,6 +144,14 @@ def test_a_groups_mark_goes_to_its_members(tmp_path):
     groups = graded("moodle", 2, "Team Bo", 90), graded("moodle", 9, "A 1", 50)
     sheet = export(tmp_path, MOODLE.format("Status,Group,") + "".join(rows), *groups).sheet
     assert (sheet.entered, column(sheet.path, "Grade")) == (3, ["9", "5", "9"])
+
+
+def test_a_rearranged_canvas_gradebook(tmp_path):
+    header, ada = "Lab (8),Section,ID,Student\n", graded("canvas", 1, "ngada")
+    sheet = export(tmp_path, f"{header}20,,,Points Possible\n,A,1,Ada Ng\n", ada).sheet
+    assert column(sheet.path, "Lab (8)") == ["20", "16"]
+    with pytest.raises(InputError, match="no students follow"):
+        export(tmp_path, header, ada)
 
 
 def test_blackboard(tmp_path):

@@ -17,6 +17,8 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
         "the columns of a Canvas, Blackboard or Brightspace gradebook, "
         "or of a Moodle grading worksheet",
     )
+    if not sheet.rows:
+        raise sheet.error(sheet.header, "no students follow the header")
     headings = list(map(folded, sheet.header.cells))
     platform = next(each for each in _PLATFORMS if each.is_header(headings))
     book: Gradebook = platform.read(sheet, column)

@@ -17,16 +17,19 @@ class _Canvas(Gradebook):
 def read(sheet: Sheet, wanted: str | None) -> Gradebook:
     headings = list(map(folded, sheet.header.cells))
     names: dict[int, tuple[str, ...]] = {}
-    for index in range(sheet.column("Section") + 1, len(headings)):
-        if match := _ASSIGNMENT.fullmatch(headings[index]):
+    for index, heading in enumerate(headings):
+        if match := _ASSIGNMENT.fullmatch(heading):
             names[index] = match.groups()
-        elif wanted and folded(wanted) == headings[index]:
+        elif wanted and folded(wanted) == heading and index > sheet.column("Section"):
             names[index] = ()
     ids, marks = sheet.column("ID"), choose_column(sheet, names, wanted)
-    points = (row for row in sheet.rows if folded(row[0]) == "points possible")
+    who = headings.index("student") if "student" in headings else 0
+    points = (row for row in sheet.rows if folded(row[who]) == "points possible")
     return _Canvas(
         sheet=sheet,
-        entries=[Entry(row, row[ids], f"{row[0]} ({row[ids]})") for row in sheet.rows if row[ids]],
+        entries=[
+            Entry(row, row[ids], f"{row[who]} ({row[ids]})") for row in sheet.rows if row[ids]
+        ],
         mark_column=marks,
         out_of=next((sheet.number(row, marks) for row in points), None),
     )

@@ -91,10 +91,9 @@ def read(sheet: Sheet, wanted: str | None) -> Gradebook:
 
     submitted, graded = (i for i, heading in enumerate(headings) if _BRACKETED.fullmatch(heading))
     identifier, name = column("identifier", 0), column("full name", 1)
-    rows = [row for row in sheet.rows if _IDENTIFIER.fullmatch(row[identifier])]
-    if not rows or len(rows) < len(sheet.rows):
-        row = next((row for row in sheet.rows if row not in rows), sheet.header)
-        raise sheet.error(row, f"{row[identifier]!r} is no identifier such as 'Participant 123'")
+    for row in (rows := sheet.rows):
+        if not _IDENTIFIER.fullmatch(who := row[identifier]):
+            raise sheet.error(row, f"{who!r} is not an identifier such as 'Participant 123'")
     # "Grade can be changed" stands before the date, and perhaps the workflow state before that.
     maximum = _maximum_column(sheet, [column("maximum grade", submitted - back) for back in (2, 3)])
     marks = column("grade", maximum - 1)
