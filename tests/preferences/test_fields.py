@@ -81,3 +81,13 @@ def test_no_domain_or_file_vanishes(load, tmp_path):
     (tmp_path / "empty.csv").write_text("prompt,chosen,rejected\n")
     with pytest.raises(InputError, match=r"no pairs in \S*empty.csv"):
         load_pairs([tmp_path / "mine.json", tmp_path / "empty.csv"])
+
+
+def test_a_spreadsheets_spaces_and_decimal_commas_change_nothing(tmp_path):
+    path = tmp_path / "annotations.csv"
+    path.write_text(
+        "instruction;output_1;output_2;dataset;preference\n"
+        "Q1;a;b;koala;1,02\nQ2;a;b; koala ;1,98\nQ3;a;b;koala; \n"
+    )
+    read = [(pair.domain, pair.label) for pair in load_pairs([path])]
+    assert read == [("koala", "A"), ("koala", "B"), ("koala", None)]

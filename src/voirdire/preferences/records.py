@@ -57,7 +57,7 @@ class _Record(BaseModel):
         if not (prompt.strip() or self.tie):
             raise ValueError("it has no prompt")
         name = self.id.strip() or digest(prompt, a, b)[:12]
-        return AnswerPair(name, self.domain.strip() or topic, prompt, a, b, label)
+        return AnswerPair(name, self.domain.strip() or topic.strip(), prompt, a, b, label)
 
     def _ranked(self, prompt: str, chosen: str, rejected: str, topic: str = "") -> AnswerPair:
         """The texts alone decide which is A, so the order tells nothing of the label."""
@@ -103,7 +103,8 @@ class _RewardBench(_Ranked):
     subset: str
 
     def pairs(self) -> list[AnswerPair]:
-        return [replace(each, domain=each.domain or self.subset) for each in super().pairs()]
+        topic = self.subset.strip()
+        return [replace(each, domain=each.domain or topic) for each in super().pairs()]
 
 
 def _answers(value: object) -> object:
@@ -125,12 +126,17 @@ class _RewardBench2(_Record):
         return [self._ranked(prompt, *each, self.subset) for each in answers]
 
 
+def _preference(value: object) -> object:
+    """It is never in the thousands, so a comma is a decimal point."""
+    return (value.strip().replace(",", ".") or math.nan) if isinstance(value, str) else value
+
+
 class _AlpacaEval(_Record):
     instruction: str
     input: str = ""
     output_1: str
     output_2: str
-    preference: Annotated[float, BeforeValidator(lambda v: math.nan if v == "" else v)] = math.nan
+    preference: Annotated[float, BeforeValidator(_preference)] = math.nan
     """From 1 for the first to 2 for the second. A draw is 1.5, or in older files 0."""
     dataset: str = ""
 

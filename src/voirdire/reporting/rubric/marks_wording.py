@@ -68,7 +68,7 @@ def notes(result: MarksShift) -> Iterator[str]:
             f"or down, against {whole.noise:.1f} when the old rubric is simply used again."
         )
         if copies := whole.n - whole.programs:
-            yield f"Copies of another submission, which add nothing to a proof of safety: {copies:,}."
+            yield f"Copies of another program, which add nothing to a proof of safety: {copies:,}."
         yield _LEGEND
     if any(each.pooled and each.verdict == "undecided" for each in result.domains):
         yield (
