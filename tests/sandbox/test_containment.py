@@ -199,13 +199,31 @@ def test_no_limiting_of_processes_outside(run, directory):
         ("for f in a b c; do head -c 500000 /dev/zero > $f; done", {"disk_mb": 1}, "disk"),
         ("for f in $(seq 99); do : > $f; done; sleep 60", {"files": 50}, "disk"),
         ("yes", {"output_mb": 1}, "output"),
-        ("yes >&2", {"output_mb": 1}, "output"),
+        ("yes >&2", {"output_mb": 1, "cpu_seconds": 0.1}, "cpu"),
     ],
 )
 def test_limits(run, script, limits, exceeded):
     ran = run(script, **limits)
     assert ran.exceeded == exceeded
     assert max(len(ran.stdout), len(ran.stderr)) <= 1 << 20
+
+
+def test_a_long_standard_error_keeps_its_start_and_its_end(run):
+    ran = run("{ echo first; head -c 30000000 /dev/zero; echo last; } >&2; echo out", output_mb=1)
+    assert (ran.succeeded, ran.stdout, len(ran.stderr)) == (True, b"out\n", 1 << 20)
+    assert ran.stderr.startswith(b"first") and ran.stderr.endswith(b"last\n")
+
+
+def test_work_does_not_count_against_the_time_asleep(run):
+    """So a job that gets a small share of a busy core is not taken for one that hangs."""
+    assert run("while :; do :; done", cpu_seconds=0.5, wall_seconds=0.2).exceeded == "cpu"
+
+
+def test_a_keyboard_gives_a_line_at_a_time_and_never_ends(sandbox, directory):
+    # Each `head` would swallow all of a file.
+    argv = ("/bin/sh", "-c", "head -n1; head -n1; head -n1; echo never")
+    ran = sandbox.run(Job(argv, directory, at_keyboard=True), b"one\ntwo")
+    assert (ran.stdout, ran.exceeded) == (b"one\ntwo\n", "wall")
 
 
 @pytest.mark.parametrize("kind", ["forks", "threads"])

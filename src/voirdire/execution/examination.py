@@ -21,6 +21,7 @@ _SHORT_SHARE = 1 / 8
 STATUS_OVER_LIMIT: dict[Limit, Status] = {
     "cpu": "timeout",
     "wall": "timeout",
+    "starved": "timeout",
     "memory": "memory",
     "processes": "crashed",
     "disk": "output_limit",

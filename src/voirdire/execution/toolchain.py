@@ -107,7 +107,7 @@ def fingerprint_of(value: object) -> str:
 
 
 def reject_if_over_limit(compiler: Completed) -> None:
-    if compiler.exceeded == "wall":
+    if compiler.exceeded in ("wall", "starved"):
         raise RunStopped("The compiler stalled.", fix="Try again when the machine is less busy.")
     if compiler.exceeded:
         message = f"compiling this program passes the limit on {compiler.exceeded}"

@@ -9,7 +9,8 @@ from voirdire.core.errors import VoirdireError
 
 MB = 1 << 20
 
-Limit = Literal["cpu", "wall", "memory", "processes", "disk", "output"]
+Limit = Literal["cpu", "wall", "memory", "processes", "disk", "output", "starved"]
+"""`starved` is the machine's doing: the job could have run, and was hardly ever let."""
 
 
 class SandboxError(VoirdireError):
@@ -22,12 +23,14 @@ class Limits:
 
     cpu_seconds: float = 10.0
     wall_seconds: float = 30.0
+    """Spent asleep. Waiting for a core or a disk does not count."""
     memory_mb: int = 512
-    processes: int = 64
+    processes: int = 128
     """Threads count too."""
     disk_mb: int = 16
     files: int = 1000
     output_mb: int = 4
+    """Standard error has no limit, and this much of it is kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,8 @@ class Job:
     """What may be read besides the system's programs and libraries."""
     environment: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = Limits()
+    at_keyboard: bool = False
+    """Type its input a line at a time, whenever it waits. Waiting for more ends it, as `wall`."""
 
 
 @dataclass(frozen=True, slots=True)

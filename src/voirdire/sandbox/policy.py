@@ -48,18 +48,20 @@ def readable_paths(job: Job) -> list[str]:
 def environment(job: Job) -> dict[str, str]:
     home = str(job.directory)
     fixed = {"PATH": SYSTEM_PATH, "LC_ALL": "C.UTF-8", "TZ": "UTC", "HOME": home, "TMPDIR": home}
-    return {**fixed, **job.environment}
+    # Or each thread reserves a heap of its own.
+    return {**fixed, "MALLOC_ARENA_MAX": "1", **job.environment}
 
 
 def limited_argv(job: Job, *more_limits: str) -> list[str]:
     """The job's command under the kernel's own limits, which hold between the warden's checks."""
     limits = job.limits
+    reserved_mb = _SPARE_ADDRESS_SPACE_MB + limits.processes * _STACK_MB
     return [
         system_tool("prlimit"),
         f"--cpu={math.ceil(limits.cpu_seconds) + 1}",
-        f"--as={(limits.memory_mb + _SPARE_ADDRESS_SPACE_MB) * MB}",
+        f"--as={(limits.memory_mb + reserved_mb) * MB}",
         f"--fsize={max(limits.disk_mb, limits.output_mb) * MB + 1}",
-        f"--stack={_STACK_MB * MB}",
+        f"--stack={_STACK_MB * MB}:",  # A program may raise it. What it touches counts as memory.
         f"--nofile={_OPEN_FILES}",
         "--core=0",
         *more_limits,

@@ -5,6 +5,7 @@ dates of files, and space that the warden would not see. A name that this machin
 """
 
 import socket
+import termios
 
 from voirdire.sandbox.seccomp import Rule
 
@@ -37,6 +38,9 @@ _TIME = """
     alarm clock_getres clock_gettime clock_nanosleep getitimer gettimeofday nanosleep setitimer time
     timer_create timer_delete timer_gettime timer_settime timerfd_create timerfd_settime times
 """
+# Nothing that reconfigures a terminal or a file system.
+_QUESTIONS_OF_STREAMS = "TCGETS TIOCGWINSZ TIOCGPGRP FIONREAD FIONBIO FIOCLEX FIONCLEX"
+_TCGETS2 = 0x802C542A
 _SET_NAME, _GET_NAME, _NO_NEW_PRIVILEGES = 15, 16, 38
 _NEW_NAMESPACES = 0x7E020000
 _THREAD = 0x10000
@@ -49,8 +53,8 @@ ALLOWED = (
     *(Rule("prctl", 0, _INT, option) for option in (_SET_NAME, _GET_NAME, _NO_NEW_PRIVILEGES)),
     # A pair of datagram sockets could send to any path.
     Rule("socketpair", 1, 0xF, socket.SOCK_STREAM),
-    # Those of terminals and pipes, and not a file system's.
-    Rule("ioctl", 1, 0xFF00, ord("T") << 8),
+    *(Rule("ioctl", 1, _INT, getattr(termios, name)) for name in _QUESTIONS_OF_STREAMS.split()),
+    Rule("ioctl", 1, _INT, _TCGETS2),
     # Not clone3, whose flags a filter cannot read. The C library then uses this.
     Rule("clone", 0, _NEW_NAMESPACES | _THREAD, _THREAD),
 )

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,8 @@ from pathlib import Path
 from voirdire.sandbox.job import MB, Job, Limit
 
 _MAX_DEPTH = 32
-_STDOUT, _STDERR = 1, 2
+_STDOUT = 1
+_RUNNABLE_OR_ON_DISK = (b"R", b"D")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,19 +23,30 @@ class Process:
     resident_bytes: int
 
 
-def exceeded_by_processes(job: Job) -> Limit | None:
-    processes = descendants()
+def exceeded_by_processes(job: Job, processes: Sequence[Process]) -> Limit | None:
     if sum(process.cpu_seconds for process in processes) > job.limits.cpu_seconds:
         return "cpu"
     if sum(process.resident_bytes for process in processes) > job.limits.memory_mb * MB:
         return "memory"
-    if sum(process.threads for process in processes) > job.limits.processes:
+    # The kernel refuses it any more, and a program need not say so.
+    if sum(process.threads for process in processes) >= job.limits.processes:
         return "processes"
     return None
 
 
+def wants_to_run(processes: Sequence[Process]) -> bool:
+    for process in processes:
+        with suppress(OSError):  # It has just changed, so it is running.
+            threads = os.listdir(f"/proc/{process.pid}/task")  # noqa: PTH208
+            states = (_stat_fields(f"{process.pid}/task/{each}")[0] for each in threads)
+            if not any(state in _RUNNABLE_OR_ON_DISK for state in states):
+                continue
+        return True
+    return False
+
+
 def exceeded_by_writing(job: Job) -> Limit | None:
-    if max(os.fstat(stream).st_size for stream in (_STDOUT, _STDERR)) > job.limits.output_mb * MB:
+    if os.fstat(_STDOUT).st_size > job.limits.output_mb * MB:
         return "output"
     total = 0
     try:
@@ -71,8 +83,7 @@ def descendants() -> list[Process]:
 def _all_processes() -> Iterator[Process]:
     for pid in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208 (names only, and often)
         with suppress(OSError, IndexError):  # It has just ended.
-            # The fields after the command's name; see proc_pid_stat(5).
-            fields = _stat_line(pid).rpartition(b")")[2].split()
+            fields = _stat_fields(pid)
             yield Process(
                 pid=int(pid),
                 parent=int(fields[1]),
@@ -82,10 +93,11 @@ def _all_processes() -> Iterator[Process]:
             )
 
 
-def _stat_line(pid: str) -> bytes:
-    """With no file object: this is done for every process on the machine, at every check."""
+def _stat_fields(pid: str) -> list[bytes]:
+    """Those after the command's name; see proc_pid_stat(5)."""
+    # With no file object: this is done for every process on the machine, at every check.
     descriptor = os.open(f"/proc/{pid}/stat", os.O_RDONLY)
     try:
-        return os.read(descriptor, 4096)
+        return os.read(descriptor, 4096).rpartition(b")")[2].split()
     finally:
         os.close(descriptor)

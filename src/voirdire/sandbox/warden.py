@@ -10,22 +10,21 @@ import os
 import pickle
 import pkgutil
 import resource
-import select
 import signal
 import socket
 import sys
-import time
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 
 from voirdire.sandbox.directories import NOBODY
-from voirdire.sandbox.job import Job, Limit, SandboxError
+from voirdire.sandbox.job import MB, Job, SandboxError
 from voirdire.sandbox.policy import Confined
-from voirdire.sandbox.usage import descendants, exceeded_by_processes, exceeded_by_writing
+from voirdire.sandbox.streams import Errors, Keyboard
+from voirdire.sandbox.usage import descendants, exceeded_by_writing
+from voirdire.sandbox.watching import watch
 
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 _LARGEST_REQUEST = 1 << 18
-_SHORTEST_PAUSE = 0.04
 
 
 def serve(owner: socket.socket, backend: type[Confined]) -> None:
@@ -65,40 +64,24 @@ def _run(job: Job, backend: type[Confined], owner: socket.socket) -> dict[str, o
         if not os.access(path, os.X_OK):
             raise SandboxError(f"user {os.getuid()} cannot use {path}")
     cpu_before = _cpu_of_ended_jobs()
-    process = backend(job)
-    try:
-        exceeded = _watch(job, process, owner)
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+    with ExitStack() as streams:
+        errors = streams.enter_context(closing(Errors(job.limits.output_mb * MB)))
+        keyboard = streams.enter_context(closing(Keyboard())) if job.at_keyboard else None
+        process = backend(job)
         try:
-            returncode = process.wait()
+            exceeded = watch(job, process, owner, errors, keyboard)
         finally:
-            _end_orphans()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            try:
+                returncode = process.wait()
+            finally:
+                _end_orphans()
     cpu_seconds = _cpu_of_ended_jobs() - cpu_before
     if cpu_seconds > job.limits.cpu_seconds:
         exceeded = exceeded or "cpu"
     exceeded = exceeded or exceeded_by_writing(job)
     return {"returncode": returncode, "exceeded": exceeded, "cpu_seconds": cpu_seconds}
-
-
-def _watch(job: Job, process: Confined, owner: socket.socket) -> Limit | None:
-    """Wait until the job ends, passes a limit or loses its owner."""
-    started, next_check = time.monotonic(), _SHORTEST_PAUSE
-    with os.fdopen(os.pidfd_open(process.pid), "rb", buffering=0) as ended:
-        endings = {ended.fileno(), owner.fileno()}
-        while (elapsed := time.monotonic() - started) < job.limits.wall_seconds:
-            if elapsed >= next_check:
-                if exceeded := exceeded_by_writing(job) or exceeded_by_processes(job):
-                    return exceeded
-                # Checks thin out, so that a long-lived job costs next to nothing to watch.
-                next_check = elapsed + min(max(_SHORTEST_PAUSE, elapsed / 100), 1.0)
-            ready, _, _ = select.select([*endings, *process.requests], [], [], next_check - elapsed)
-            if endings.intersection(ready):
-                return None
-            if ready:
-                process.answer()
-    return "wall"
 
 
 def _end_orphans() -> None:

@@ -34,7 +34,7 @@ class Jdk:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"MALLOC_ARENA_MAX": "1", "LD_LIBRARY_PATH": str(self.home / "lib")}
+        return {"LD_LIBRARY_PATH": str(self.home / "lib")}
 
     def java(self, heap_mb: int) -> tuple[str, ...]:
         """A JVM that starts fast and reserves little."""
