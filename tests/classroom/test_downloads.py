@@ -158,7 +158,7 @@ PYTHON = ["x = (7\n% 2\n!= 0)", "s = '''\n!a\n%time b\n'''", "y = 7 \\\n% 2", "t
 @given(st.lists(st.sampled_from([*PYTHON, "!echo (it's", "%pwd", "a = !ls", "len?"]), min_size=1))
 def test_magics_go_and_python_stays(lines):
     expected = "\n".join(line if line in PYTHON else "pass" for line in lines)
-    code = notebook_code("a.ipynb", notebook("\n".join(lines)))
+    code = notebook_code("a.ipynb", notebook("\n".join(lines))).text
     assert ast.dump(ast.parse(code)) == ast.dump(ast.parse(expected))
 
 

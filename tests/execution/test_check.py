@@ -127,7 +127,7 @@ def test_how_a_run_ends(runner, language, code, status):
 
 def test_looping_on_every_test_is_cheap(runner):
     tests = (*[IoTest("loops", "1", "")] * 12, IoTest("ends", "0", ""))
-    code = "main() { while (getchar() != '0'); }"
+    code = "main() { if (getchar() != '0') for (;;); }"
     started = time.monotonic()
     evidence = check(runner, "c", code, tests, run=RunSettings(cpu_seconds=0.15))
     assert statuses(evidence) == ["timeout"] * 12 + ["passed"]

@@ -80,10 +80,10 @@ def test_a_cluster_gives_the_same_results_and_its_faults_are_nobodys_zero(
     def die_with_the_second_program():
         check, finished = Runner.check, []
 
-        def dying(*arguments):
+        def dying(*arguments, **options):
             if finished:
                 os.kill(os.getpid(), signal.SIGKILL)
-            finished.append(check(*arguments))
+            finished.append(check(*arguments, **options))
             return finished[0]
 
         Runner.check = dying

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from voirdire.classroom.folder import read_folder
-from voirdire.classroom.settings import read_settings
+import voirdire
 from voirdire.core.errors import VoirdireError
 from voirdire.core.program import File, Program
 from voirdire.execution import doubts
@@ -48,9 +47,7 @@ def load(folder, files):
     (folder / "submissions").mkdir()
     name = "ana.java" if "reference/Calc.java" in files else "ana.py"
     (folder / "submissions" / name).write_text(RIGHT)
-    entries = {entry.name: entry for entry in folder.iterdir()}
-    cohort = read_folder("a", entries, read_settings(folder / "assignment.toml"))
-    return cohort.submissions[0].assignment
+    return voirdire.load(folder).submissions[0].assignment
 
 
 def outcome(runner, assignment, files):

@@ -40,7 +40,7 @@ def test_calls_in_flight_are_stored_or_else_counted(tmp_path, runner, signals, b
         process = start("grade", source, *options)
         assert busy.wait(60)
         process.send_signal(signals[0])
-        assert "Waiting for 3 calls in flight" in process.stderr.readline()
+        assert any("Waiting for 3 calls in flight" in line for line in process.stderr)
         if signals[1:]:
             go_on.wait(0.1)  # Any sooner would be the first one's echo.
             process.send_signal(signals[1])

@@ -6,10 +6,10 @@ from typing import Any
 
 from voirdire.api.arguments import Source, as_cohort
 from voirdire.classroom.programs import NoProgram, checked
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.errors import InputError
 from voirdire.core.program import LANGUAGE_TITLES, Program
-from voirdire.graders.own.description import GradingFunction
+from voirdire.graders.own.description import GradingFunction, OwnGrader
 from voirdire.graders.registry import Hardened
 from voirdire.grading.session import grade_alone
 
@@ -28,14 +28,16 @@ class HardenedFunction(Hardened):
             checked(program)
         except NoProgram as reason:
             raise InputError(f"The code cannot be graded: {reason}.") from reason
-        return asdict(grade_alone(program, assignment, self))
+        return asdict(grade_alone(Submission("submission", assignment, program), self))
 
 
-def harden(grader: str | GradingFunction, *, assignment: Source | None = None) -> HardenedFunction:
+def harden(
+    grader: str | GradingFunction | OwnGrader, *, assignment: Source | None = None
+) -> HardenedFunction:
     """Put the blind view and the evidence around a grader of your own.
 
     Give the result to `grade` or `audit`, or call it as you called the grader. A call uses the
     tests and settings of `assignment`; without one, its only evidence is the compiler.
     """
-    task = as_cohort(assignment).submissions[0].assignment if assignment else None
+    task = assignments_of(as_cohort(assignment).submissions)[0] if assignment else None
     return HardenedFunction(grader, task)

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from voirdire.api.arguments import PathArgument, as_list, as_model, as_models, check_base_url
-from voirdire.api.rubric_runs import as_rubric, refuse_given, refuse_several, reported_store
+from voirdire.api.rubric_runs import as_rubric, refuse_several, reported_store
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
@@ -60,14 +60,6 @@ def rubric_propagate(
     labelled for training. A `reward_model` or an `evaluator` compares, or else the judge does.
     """
     refuse_several(model=model, policy=policy, evaluator=evaluator, reward_model=reward_model)
-    if labels_only:
-        refuse_given(
-            "with --labels-only, which trains and compares nothing",
-            evaluator=evaluator,
-            reward_model=reward_model,
-            best_of=best_of,
-            gpus=gpus != 1,
-        )
     if evaluator and reward_model:
         raise InputError("Give an evaluator or a reward model, but not both.")
     if lower_is_better and not reward_model:
@@ -77,7 +69,13 @@ def rubric_propagate(
         raise InputError(
             "An evaluator's URL needs a model too.", fix="Add --evaluator openai/NAME."
         )
-    notices = [f"With --labels-only, {policy} is not trained."] if labels_only and policy else []
+    later = {"--policy": policy, "--evaluator": evaluator, "--reward-model": reward_model}
+    idle = [name for name, given in (later | {"--best-of": best_of}).items() if given]
+    idle += ["--gpus"] * (gpus != 1)
+    notices = [f"--labels-only stops before it needs {', '.join(idle)}."] * (
+        labels_only and bool(idle)
+    )
+    evaluator, reward_model = (None, None) if labels_only else (evaluator, reward_model)
     policy = None if labels_only else policy or TOY_POLICY
     rubrics = {"old": as_rubric(old), "new": as_rubric(new)}
     chosen = _as_settings(preset, settings, best_of=best_of, train_pairs=sample)

@@ -1,15 +1,18 @@
 """A corpus folder: problems.jsonl and submissions.jsonl."""
 
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
+from voirdire.classroom import unused
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.programs import NoProgram, checked, fitting
 from voirdire.classroom.settings import Settings
-from voirdire.classroom.tests import TestRecord
-from voirdire.core.assignment import Assignment, Submission, Unusable, Verdict
+from voirdire.classroom.tests import TestRecord, tests_of
+from voirdire.core.assignment import Assignment, Submission, Unusable, Verdict, assignments_of
 from voirdire.core.errors import InputError
 from voirdire.core.program import Language, Program
 from voirdire.files.records import explain, numbered_lines, read_jsonl
@@ -26,7 +29,7 @@ def _folded(word: object) -> object:
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
     id: str
 
@@ -35,6 +38,7 @@ class _Problem(_Record):
     statement: str
     rubric: str | None = None
     prelude: str | None = None
+    reference: str | None = None
     tests: list[TestRecord] | None = None
 
 
@@ -49,8 +53,11 @@ class _Submission(_Record):
 
 def read_corpus(name: str, problems: Path, submissions: Path, settings: Settings) -> Cohort:
     assignments: dict[str, Assignment] = {}
+    references = {}
     for problem in read_jsonl(problems, _Problem):
-        tests = tuple(each.test(number) for number, each in enumerate(problem.tests or (), start=1))
+        tests = tests_of(problem.tests or (), f"the problem {problem.id!r}", settings.run)
+        if problem.reference and problem.reference.strip() and tests:
+            references[problem.id] = problem.reference
         fields = settings.assignment_fields(problem.rubric or "", problem.prelude or "")
         assignment = Assignment(problem.id, problem.statement, tests, **fields)
         if assignments.setdefault(problem.id, assignment) != assignment:
@@ -69,7 +76,29 @@ def read_corpus(name: str, problems: Path, submissions: Path, settings: Settings
             unusable.append(Unusable(label, explain(error).rstrip(".")))
         except NoProgram as reason:
             unusable.append(Unusable(label, str(reason)))
-    return Cohort(name, tuple(usable.values()), tuple(unusable))
+    return _with_references(Cohort(name, tuple(usable.values()), tuple(unusable)), references)
+
+
+def _with_references(cohort: Cohort, references: dict[str, str]) -> Cohort:
+    """A reference is in the language of its problem's submissions."""
+    languages: dict[str, set[Language]] = defaultdict(set)
+    for each in cohort.submissions:
+        languages[each.assignment.id].add(each.program.language)
+    solved, mixed = {}, []
+    for task in assignments_of(cohort.submissions):
+        if task.id in references and len(languages[task.id]) > 1:
+            mixed.append(f"the reference of {task.id}")
+        elif task.id in references:
+            (language,) = languages[task.id]
+            code = references[task.id]
+            reference = Program.from_listing(language, _DEFAULT_FILENAMES[language], code)
+            solved[task.id] = replace(task, reference=reference)
+    submissions = tuple(
+        replace(each, assignment=solved.get(each.assignment.id, each.assignment))
+        for each in cohort.submissions
+    )
+    why = "A reference counts only where its problem's submissions are all in one language."
+    return replace(cohort, submissions=submissions, notices=unused.notices(mixed, why))
 
 
 def _submission(record: _Submission, assignments: dict[str, Assignment]) -> Submission:

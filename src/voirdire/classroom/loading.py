@@ -1,13 +1,16 @@
 """SOURCE, whichever kind it is."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from voirdire.classroom import unused
 from voirdire.classroom.archives import unpacked
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.corpus import read_corpus
 from voirdire.classroom.downloads.recognition import unwrapped
 from voirdire.classroom.folder import handed_in, read_folder, read_submissions
+from voirdire.classroom.programs import readable_name
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
@@ -38,7 +41,15 @@ def load_any(source: str | PathLike[str]) -> Cohort:
 
 def named_entries(path: Path) -> dict[str, Path]:
     """A folder's files and folders, by their lower-case names."""
-    return {each.name.lower(): each for each in path.iterdir()} if path.is_dir() else {}
+    entries: dict[str, Path] = {}
+    for each in sorted(path.iterdir(), reverse=True) if path.is_dir() else ():
+        # `Tests` beside `tests` keeps a key of its own, so that it is not lost in silence.
+        entries[each.name if each.name.lower() in entries else each.name.lower()] = each
+    return entries
+
+
+def _with_notices(cohort: Cohort, notices: tuple[str, ...]) -> Cohort:
+    return replace(cohort, notices=(*cohort.notices, *notices))
 
 
 def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: bool) -> Cohort:
@@ -47,17 +58,23 @@ def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: boo
     try:
         with unpacked(source) as root:
             path = root if root == source else unwrapped(root)
-            name = source.resolve().name.removesuffix(".zip")
+            name = readable_name(source.resolve().name.removesuffix(".zip"))
             entries = named_entries(path)
             chosen = Path(settings_file) if settings_file else entries.get(SETTINGS_FILE)
             settings = read_settings(chosen)
             if "submissions.jsonl" in entries and "problems.jsonl" in entries:
                 files = entries["problems.jsonl"], entries["submissions.jsonl"]
-                return read_corpus(name, *files, settings)
+                used = (*files, *filter(None, [chosen]), *map(Path, settings.build.classpath))
+                spare = list(unused.unused_entries(entries.values(), used))
+                advice = "A corpus's tests and references belong in problems.jsonl."
+                notices = (*unused.notices(spare, advice), *settings.notices)
+                return _with_notices(read_corpus(name, *files, settings), notices)
             has_statement = not entries.keys().isdisjoint({"statement.md", "statement.txt"})
             work = handed_in(entries)
             if work and (has_statement or not loose):
-                cohort = read_folder(name, entries, settings)
+                cohort = _with_notices(
+                    read_folder(name, entries, settings, chosen), settings.notices
+                )
                 if loose or all(each.assignment.statement for each in cohort.submissions):
                     return cohort
                 raise InputError(

@@ -1,10 +1,12 @@
 """A Jupyter notebook's code cells, as a Python file."""
 
 import re
+from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
 from voirdire.classroom.programs import NoProgram
+from voirdire.core.python_syntax import parsed
 
 _WRAPPERS = r"(?:time|timeit|capture|prun|writefile|python3?)\b"
 _FOREIGN_CELL = re.compile(rf"\s*%%(?!{_WRAPPERS})")
@@ -35,20 +37,38 @@ class _Notebook(BaseModel):
     metadata: _Metadata = _Metadata()
 
 
-def notebook_code(name: str, text: str) -> str:
+class NotebookCode(NamedTuple):
+    text: str
+    broken_cells: list[int]
+    """Numbered from 1. They are not Python, and are commented out so that the rest can run."""
+
+
+def notebook_code(name: str, text: str) -> NotebookCode:
     try:
         notebook = _Notebook.model_validate_json(text)
     except ValidationError as error:
         raise NoProgram(f"{name} is not a notebook that can be read") from error
     if not notebook.metadata.kernelspec.language.lower().startswith("python"):
         raise NoProgram(f"{name} is not a Python notebook")
-    cells = ("".join(cell.source) for cell in notebook.cells if cell.cell_type == "code")
-    return "\n".join(f"{_as_python(cell).rstrip()}\n" for cell in cells if cell.strip())
+    cells = {
+        number: _as_python(source).rstrip()
+        for number, cell in enumerate(notebook.cells, start=1)
+        if cell.cell_type == "code" and (source := "".join(cell.source)).strip()
+    }
+    broken = [number for number, cell in cells.items() if not parsed(cell)]
+    if len(broken) == len(cells) or (broken and parsed("\n".join(cells.values()))):
+        broken = []  # The compiler has the last word.
+    texts = (_commented_out(cell) if n in broken else cell for n, cell in cells.items())
+    return NotebookCode("\n".join(f"{text}\n" for text in texts), broken)
+
+
+def _commented_out(cell: str) -> str:
+    return "\n".join(f"# {line}" for line in cell.splitlines())
 
 
 def _as_python(cell: str) -> str:
     if _FOREIGN_CELL.match(cell):
-        return "\n".join(f"# {line}" for line in cell.splitlines())
+        return _commented_out(cell)
     cell = cell.replace("\r\n", "\n")
     # Only where a statement starts: inside brackets or a string, `%` and `!=` are Python's own.
     pieces: list[str] = []

@@ -14,6 +14,7 @@ from voirdire.core.program import (
     Language,
     Program,
 )
+from voirdire.files.text import decode
 
 LARGEST_PROGRAM = 500_000
 """Bytes of source. No model's context holds more, and no coursework needs it."""
@@ -30,6 +31,11 @@ class NoProgram(Exception):
 
 def is_junk(name: str) -> bool:
     return name.startswith(".") or name.casefold() in _JUNK_FOLDERS
+
+
+def readable_name(name: str) -> str:
+    """A name from the disk, whose bytes need not be in this system's encoding."""
+    return decode(name.encode(errors="surrogateescape"))
 
 
 def is_source(name: str) -> bool:

@@ -67,6 +67,7 @@ class _Grading(_Table):
     compile_cap: float | None = Field(default=None, ge=0, le=100)
     psi_limit: float = Field(default=Policy().psi_limit, ge=0, le=100)
     expect_build_failures: bool = False
+    expect_starter_to_pass: bool = False
 
 
 class _Criterion(_Table):
@@ -104,6 +105,25 @@ class Settings(_Table):
         except LookupError as error:
             raise ValueError(str(error)) from error
 
+    @property
+    def run(self) -> RunSettings:
+        return RunSettings(**self.tests.model_dump(exclude={"command", "results"}))
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Of keys that were given and have no effect."""
+        tests, given = self.tests, self.tests.model_fields_set
+        idle = {"results": "there is no command"}
+        if tests.command:
+            idle = dict.fromkeys(("compare", "tolerance", "ignore_case"), "the command compares")
+        elif tests.compare != "float":
+            idle["tolerance"] = 'compare is not "float"'
+        return tuple(
+            f"{key} under [tests] has no effect, since {why}."
+            for key, why in idle.items()
+            if key in given and getattr(tests, key) != getattr(_Tests(), key)
+        )
+
     def assignment_fields(self, guidance: str = "", prelude: str = "") -> dict[str, Any]:
         """The arguments are the data's own, which the settings override."""
         criteria = tuple(Criterion(**dict(each)) for each in self.rubric.criteria)
@@ -112,7 +132,7 @@ class Settings(_Table):
             "policy": Policy(**dict(self.grading)),
             "prelude": self.prelude or prelude,
             "build": BuildSettings(**dict(self.build)),
-            "run": RunSettings(**self.tests.model_dump(exclude={"command", "results"})),
+            "run": self.run,
         }
 
 

@@ -3,27 +3,43 @@
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator
 
-from voirdire.classroom.programs import walk
-from voirdire.core.assignment import CallTest, CommandTest, IoTest, Test
+from voirdire.classroom import unused
+from voirdire.classroom.data_files import is_named
+from voirdire.classroom.programs import readable_name, walk
+from voirdire.core.assignment import CallTest, CommandTest, IoTest, RunSettings, SingleTest, Test
 from voirdire.core.errors import InputError
 from voirdire.core.program import File
 from voirdire.files.records import read_jsonl
 from voirdire.files.text import read_text
+
+LONGEST_OUTPUT = 32_000_000
+LONGEST_CALL = 30_000
+"""Characters. A call is an argument of a command, and the kernel limits those."""
 
 # 1.in and 1.out, input1.txt and output1.txt, input/1.txt and expected/1.txt.
 _SIDE = re.compile(
     r"(?<![a-z])(?:(?P<input>in|inputs?|stdin)"
     r"|(?:expected[-_ ]?)?(?:out|outputs?|stdout)|ans|answers?|expected)(?![a-z])"
 )
+_REMARKS = (".md", ".desc", ".pdf")
+_LEFT_BEHIND = re.compile(r"(?:\.(?:bak|orig|old|tmp|swp)|~)$")
+_FORMS = (
+    "Tests are NAME.in with NAME.out, or a .jsonl file of calls and expected values. "
+    "For pytest or JUnit, or for arguments and exit statuses, set `command` under [tests] in "
+    "assignment.toml. A file that programs read belongs in starter/."
+)
 
 
 class TestRecord(BaseModel):
     __test__ = False
+    model_config = ConfigDict(extra="forbid")
 
     name: str = ""
     stdin: str = ""
@@ -33,65 +49,152 @@ class TestRecord(BaseModel):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        if self.stdout is None and (self.call is None or self.expected is None):
-            raise ValueError("a test needs stdin and stdout, or call and expected")
-        if self.call is not None and self.expected is not None:
-            try:
-                ast.parse(self.call.strip(), mode="eval")
-                ast.literal_eval(self.expected.strip())
-            except (SyntaxError, ValueError, TypeError) as error:
-                raise ValueError("call must be an expression, and expected a literal") from error
+        if self.stdout is not None and self.call is None and self.expected is None:
+            return self
+        if self.call is None or self.expected is None or self.stdin or self.stdout is not None:
+            given = ", ".join(sorted(self.model_fields_set - {"name"})) or "neither"
+            raise ValueError(
+                f"a test needs stdin and stdout, or call and expected, and this has {given}"
+            )
+        try:
+            ast.parse(self.call.strip(), mode="eval")
+            ast.literal_eval(self.expected.strip())
+        except (SyntaxError, ValueError, TypeError) as error:
+            raise ValueError("call must be an expression, and expected a literal") from error
         return self
 
-    def test(self, number: int) -> Test:
+    def test(self, number: int) -> SingleTest:
         name = self.name or str(number)
         if self.call is not None and self.expected is not None:
             return CallTest(name, self.call.strip(), self.expected.strip())
         return IoTest(name, self.stdin, self.stdout or "")
 
 
-def read_tests(folder: Path, encoding: str) -> tuple[Test, ...]:
+@dataclass(frozen=True, slots=True)
+class TestFolder:
+    __test__ = False
+
+    tests: tuple[Test, ...] = ()
+    data: tuple[str, ...] = ()
+    """The files that a test's input names. These paths and the next are relative to the folder."""
+    unused: tuple[str, ...] = ()
+
+
+def tests_of(records: Iterable[TestRecord], owner: str, run: RunSettings) -> tuple[SingleTest, ...]:
+    """Refuses any that no program could pass."""
+    tests = tuple(record.test(number) for number, record in enumerate(records, start=1))
+    first: dict[object, SingleTest] = {}
+    for test in tests:
+        if len(_answer(test)) > LONGEST_OUTPUT:
+            fault = f"it expects over {LONGEST_OUTPUT:,} characters"
+        elif isinstance(test, CallTest) and len(test.call) > LONGEST_CALL:
+            fault = f"its call has over {LONGEST_CALL:,} characters"
+        elif _clash(other := first.setdefault(_question(test), test), test, run):
+            fault = f"test {other.name} has the same input, and expects another answer"
+        else:
+            continue
+        raise InputError(f"Test {test.name} of {owner} cannot be passed: {fault}.")
+    return tests
+
+
+def read_tests(folder: Path, encoding: str, run: RunSettings) -> TestFolder:
+    root = folder.resolve()
     records: list[TestRecord] = []
     pairs: dict[str, dict[bool, Path]] = defaultdict(dict)
-    files = sorted(walk(folder.resolve()), key=_natural_order)
-    for path in files:
-        name = path.relative_to(folder.resolve()).as_posix().lower()
+    others = []
+    for path in sorted(walk(root), key=_natural_order):
+        name = readable_name(path.relative_to(root).as_posix()).lower()
         if name.endswith(".jsonl"):
             records += read_jsonl(path, TestRecord)
-        elif side := _side(name):
+        elif not _is_about_tests(name) and (side := _side(name)):
             name, is_input = side
             if other := pairs[name].get(is_input):
                 raise InputError(f"{other} and {path} both seem to belong to test {name!r}.")
             pairs[name][is_input] = path
+        else:
+            others.append(path)
+    texts = {path: _text(path, encoding) for pair in pairs.values() for path in pair.values()}
+    inputs = [texts[pair[True]] for pair in pairs.values() if True in pair]
+    asked = "\n".join([*inputs, *(each.call or each.stdin for each in records)])
     for name, pair in pairs.items():
-        if False not in pair:
+        if len(pair) == 1 and is_named((only := next(iter(pair.values()))).name, asked):
+            others.append(only)
+        elif False not in pair:
             raise InputError(f"{pair[True]} has no expected output.", fix=f"Add {name}.out.")
-        # A test saved on Windows must not hand students' programs a stray carriage return.
-        stdin, stdout = (
-            read_text(pair[side], encoding).replace("\r\n", "\n") if side in pair else ""
-            for side in (True, False)
-        )
-        records.append(TestRecord(name=name, stdin=stdin, stdout=stdout))
-    if files and not records:
-        raise InputError(
-            f"{folder} holds no test that can be read.",
-            fix="Tests are NAME.in with NAME.out, or a .jsonl file of calls and expected values. "
-            "For pytest or JUnit, set `command` under [tests] in assignment.toml.",
-        )
-    return tuple(record.test(number) for number, record in enumerate(records, start=1))
+        else:
+            stdin = texts[pair[True]] if True in pair else ""
+            records.append(TestRecord(name=name, stdin=stdin, stdout=texts[pair[False]]))
+    if others and not records:
+        raise InputError(f"{folder} holds no test that can be read.", fix=_FORMS)
+    data = [path for path in others if is_named(path.name, asked)]
+    spare = [path for path in others if path not in data]
+    if parts := _parts_of_tests(spare, list(pairs.values())):
+        raise unused.unread_tests((Path(folder.name, p.relative_to(root)) for p in parts), _FORMS)
+    return TestFolder(
+        tests_of(records, str(folder), run),
+        *(tuple(path.relative_to(root).as_posix() for path in each) for each in (data, spare)),
+    )
 
 
 def read_command_test(
     command: tuple[str, ...], results: str, folder: Path, encoding: str
-) -> CommandTest:
-    files = []
+) -> TestFolder:
+    files, jars = [], []
     for path in walk(folder.resolve()):
+        name = path.relative_to(folder.resolve()).as_posix()
         if path.suffix == ".jar":  # The classpath brings those.
-            continue
-        if "\0" in (text := read_text(path, encoding)):
-            raise InputError(f"{path} is a binary file, and a test command's files must be text.")
-        files.append(File(path.relative_to(folder.resolve()).as_posix(), text))
-    return CommandTest(command, tuple(files), results)
+            jars.append(name)
+        elif "\0" in (text := read_text(path, encoding)):
+            raise InputError(
+                f"{path} is a binary file, and a test command's files must be text.",
+                fix="If the tests or the programs read it, move it to starter/.",
+            )
+        else:
+            files.append(File(readable_name(name), text))
+    return TestFolder((CommandTest(command, tuple(files), results),), unused=tuple(jars))
+
+
+def _parts_of_tests(spare: Sequence[Path], pairs: Sequence[dict[bool, Path]]) -> list[Path]:
+    """A test that is read in part gives wrong marks."""
+    stems = {path.with_suffix("") for pair in pairs for path in pair.values()}
+    homes = {path.parent for pair in pairs if len(pair) == 1 for path in pair.values()}
+    suspects = [path for path in spare if not _is_about_tests(path.name.lower())]
+    parts = [
+        path
+        for path in suspects
+        if unused.looks_like_a_test(path) or path.with_suffix("") in stems or path.parent in stems
+    ]
+    # Beside an output that has no input, any file may be that input.
+    return parts or [path for path in suspects if path.parent in homes]
+
+
+def _is_about_tests(name: str) -> bool:
+    """As opposed to a part of one."""
+    is_readme = name.rpartition("/")[2].startswith("readme")
+    return is_readme or name.endswith(_REMARKS) or bool(_LEFT_BEHIND.search(name))
+
+
+def _text(path: Path, encoding: str) -> str:
+    # A test saved on Windows must not hand students' programs a stray carriage return.
+    return read_text(path, encoding).replace("\r\n", "\n")
+
+
+def _question(test: SingleTest) -> tuple[type, str]:
+    return type(test), test.stdin if isinstance(test, IoTest) else test.call
+
+
+def _answer(test: SingleTest) -> str:
+    return test.stdout if isinstance(test, IoTest) else test.expected
+
+
+def _clash(a: SingleTest, b: SingleTest, run: RunSettings) -> bool:
+    """Whether no one answer could satisfy both. Numbers within a tolerance might."""
+    if a is b or run.compare == "float":
+        return False
+    if isinstance(a, CallTest) and isinstance(b, CallTest):
+        return bool(ast.literal_eval(a.expected) != ast.literal_eval(b.expected))
+    one, other = (_answer(each).casefold() if run.ignore_case else _answer(each) for each in (a, b))
+    return one.split() != other.split()
 
 
 def _side(path: str) -> tuple[str, bool] | None:

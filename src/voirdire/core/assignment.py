@@ -1,10 +1,10 @@
 """A task, how its programs are built and tested, and what was handed in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from voirdire.core.program import File, Language, Program
+from voirdire.core.program import NO_ENCLOSURES, DataFile, Enclosures, File, Language, Program
 from voirdire.core.rubric import DEFAULT_RUBRIC, Rubric
 
 
@@ -77,6 +77,8 @@ class Policy:
     """A grade further than this from what the tests alone would give goes to a person."""
     expect_build_failures: bool = False
     """Carry on although most of the class does not compile."""
+    expect_starter_to_pass: bool = False
+    """As where the task is to tidy a program that works."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,16 @@ class Assignment:
     build: BuildSettings = BuildSettings()
     run: RunSettings = RunSettings()
     policy: Policy = Policy()
+    data: tuple[DataFile, ...] = ()
+    """The course's, which lie beside every program."""
+    withheld: tuple[str, ...] = ()
+    """The names of the teacher's files that lie beside no student's program."""
+    reference_enclosures: Enclosures = NO_ENCLOSURES
+    enclosures: Enclosures = NO_ENCLOSURES
+    """One program's. Only the copy of the assignment that goes with that program has any."""
+
+    def enclosing(self, enclosures: Enclosures = NO_ENCLOSURES) -> "Assignment":
+        return self if enclosures == self.enclosures else replace(self, enclosures=enclosures)
 
     @property
     def language(self) -> Language | None:
@@ -139,7 +151,9 @@ class Submission:
 
 
 def assignments_of(submissions: Iterable[Submission]) -> list[Assignment]:
-    return list({each.assignment.id: each.assignment for each in submissions}.values())
+    """As they were set, with nothing of any student's."""
+    by_id = {each.assignment.id: each.assignment for each in submissions}
+    return [each.enclosing() for each in by_id.values()]
 
 
 @dataclass(frozen=True, slots=True)

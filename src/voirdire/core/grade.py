@@ -38,7 +38,10 @@ class Worry(StrEnum):
     FLAGGED = "flagged"
     EMBEDS_TESTS = "embeds_tests"
     DISAGREEMENT = "disagreement"
+    SET_UP = "set_up"
     MACHINE = "machine"
+    VARIES = "varies"
+    MAY_BE_RIGHT = "may_be_right"
     FORMAT_ONLY = "format_only"
     DOES_NOT_COMPILE = "does_not_compile"
 

@@ -1,6 +1,7 @@
 """A student's program: its language and its files."""
 
 import re
+from base64 import b64decode, b64encode
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -26,6 +27,36 @@ class File:
     name: str
     """A relative path with forward slashes. The student chose it."""
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class DataFile:
+    """A file that lies beside a program as it runs."""
+
+    name: str
+    base64: str
+    """Its bytes, in a form that JSON can hold."""
+    is_blank: bool = False
+    """The course's copy of a file that is to be handed in, so the student's takes its place."""
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        return cls(name, b64encode(content).decode())
+
+    @property
+    def content(self) -> bytes:
+        return b64decode(self.base64)
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosures:
+    """What came with one program's source, and bears on how it runs."""
+
+    data: tuple[DataFile, ...] = ()
+    is_notebook: bool = False
+
+
+NO_ENCLOSURES = Enclosures()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Assignment
 from voirdire.core.rubric import Criterion
 from voirdire.execution import Runner
+from voirdire.execution.no_work import passes_without_work, untouched_starter
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +37,21 @@ class InitResult:
         }
 
 
+def check_starter(assignment: Assignment, runner: Runner) -> str:
+    """What to tell the teacher, if anything."""
+    starter = untouched_starter(assignment)
+    can_run = starter and not runner.missing(starter.language)
+    evidence = runner.check(starter, assignment) if starter and can_run else None
+    return passes_without_work(assignment, evidence)
+
+
 def check_reference(assignment: Assignment, runner: Runner) -> tuple[list[str], list[str]]:
     """Faults, and notes."""
     if not (reference := assignment.reference):
         return [], ["There is no reference solution, so no test was checked."]
     if reason := runner.missing(reference.language):
         return [], [f"No test was checked: {reason}"]
-    evidence = runner.check(reference, assignment)
+    evidence = runner.check(reference, assignment.enclosing(assignment.reference_enclosures))
     if not evidence.compiled:
         errors = "; ".join(each.message for each in evidence.diagnostics[:3])
         return [f"The reference solution does not compile: {errors}"], []

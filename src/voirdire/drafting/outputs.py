@@ -19,10 +19,10 @@ def complete(
     blanks: Sequence[SingleTest], reference: Program, assignment: Assignment, runner: Runner
 ) -> tuple[list[SingleTest], list[str]]:
     """The tests that can be kept, and why each of the others cannot."""
-    trial = replace(assignment, tests=tuple(blanks))
-    first = runner.check(reference, trial).results
+    trial = replace(assignment, tests=tuple(blanks)).enclosing(assignment.reference_enclosures)
+    first = runner.check(reference, trial, second_look=False).results
     time.sleep(_CLOCK_TICK)
-    second = runner.check(reference, trial).results
+    second = runner.check(reference, trial, second_look=False).results
     kept: list[SingleTest] = []
     dropped = []
     for test, once, again in zip(blanks, first, second, strict=True):

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from voirdire.classroom.folder import read_assignment
 from voirdire.classroom.loading import load_any, named_entries
+from voirdire.classroom.materials import read_assignment
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.core.assignment import Assignment, SingleTest
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
 from voirdire.drafting import drafts
-from voirdire.drafting.checking import InitResult, check_reference
+from voirdire.drafting.checking import InitResult, check_reference, check_starter
 from voirdire.drafting.inputs import ask_for_inputs, signatures
 from voirdire.drafting.outputs import complete
 from voirdire.drafting.rubric import propose_reads
@@ -29,9 +29,11 @@ def look_over(
 ) -> InitResult:
     cohort = load_any(folder)
     entries = named_entries(folder)
-    assignment = read_assignment(cohort.name, entries, read_settings(entries.get(SETTINGS_FILE)))
+    settings = read_settings(entries.get(SETTINGS_FILE))
+    assignment, _ = read_assignment(cohort.name, entries, settings)
     with Runner() as runner:
         faults, found = check_reference(assignment, runner)
+        too_easy = check_starter(assignment, runner)
         if model and not faults:
             found += _draft_tests(folder, assignment, model, runner, progress)
     drafted = len(drafts.drafted_tests(folder))
@@ -41,6 +43,7 @@ def look_over(
         folder, {each.name: propose_reads(each, has_tests=has_tests) for each in open_criteria}
     )
     wanting = {
+        too_easy: too_easy,
         f"Write the task in {folder / 'statement.md'}.": not _has_statement(assignment),
         "Nobody has handed in a program that can be read.": not cohort.submissions,
         f"Read the {drafted} drafted tests in {folder / drafts.DRAFT_TESTS}, and delete any "
@@ -56,7 +59,7 @@ def look_over(
         drafted=drafted,
         faults=tuple(faults),
         to_do=tuple(step for step, is_needed in wanting.items() if is_needed),
-        notes=(*notes, *found),
+        notes=(*notes, *cohort.notices, *found),
     )
 
 

@@ -76,8 +76,10 @@ class ClusterRunner(Runner):
         names = dict(restored)  # Not every mapping can be pickled.
         return self._submit(lambda runner: runner.fingerprint(program, assignment, names))
 
-    def check(self, program: Program, assignment: Assignment) -> Evidence:
-        return self._submit(lambda runner: runner.check(program, assignment))
+    def check(
+        self, program: Program, assignment: Assignment, *, second_look: bool = True
+    ) -> Evidence:
+        return self._submit(lambda it: it.check(program, assignment, second_look=second_look))
 
     def _submit(self, work: Callable[[Runner], Answer]) -> Answer:
         with self._stopping_on_loss():

@@ -58,7 +58,10 @@ class Prover:
         """The original's build and test results, or None if nothing can be run here."""
         if self._origin:
             return self._origin._evidence
-        return self._runner.check(self._program, self._assignment) if self._can_run else None
+        return self._results_of(self._program) if self._can_run else None
+
+    def _results_of(self, program: Program) -> Evidence:
+        return self._runner.check(program, self._assignment, second_look=False)
 
     def prove_places(self, places: set[str], combined: Rewrite) -> None:
         """Saves asking the compiler about each place, if `combined` proves harmless."""
@@ -136,5 +139,5 @@ class Prover:
         return any(result.status in ("passed", "wrong", "format") for result in results)
 
     def _behaves_alike(self, program: Program) -> bool:
-        evidence = self._runner.check(program, self._assignment)
+        evidence = self._results_of(program)
         return self._evidence is not None and evidence.results == self._evidence.results

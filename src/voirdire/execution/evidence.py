@@ -1,7 +1,7 @@
 """What compiling and testing found. The student could have written any text but the doubts."""
 
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
 
 KEPT_CHARACTERS = 4096
 
@@ -34,6 +34,15 @@ class Evidence:
     """Empty if the program did not compile."""
     doubts: tuple[str, ...] = ()
     """Why a person should check these findings. Fixed sentences, with no text of the student's."""
+    uses_own_data: bool = False
+    """Whether it passes more with the student's data files than without."""
+
+    def doubting(self, *doubts: str) -> Self:
+        return replace(self, doubts=tuple(dict.fromkeys((*self.doubts, *doubts))))
+
+    @property
+    def is_flawless(self) -> bool:
+        return self.compiled and self.passed == self.total
 
     @property
     def passed(self) -> int:

@@ -1,7 +1,7 @@
 """Run one built program through its assignment's tests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -9,15 +9,20 @@ from voirdire.core.assignment import IoTest, RunSettings, SingleTest
 from voirdire.execution import doubts
 from voirdire.execution.batch import finished_tests
 from voirdire.execution.comparison import compare_output, compare_value
-from voirdire.execution.evidence import KEPT_CHARACTERS, Evidence, Status, TestResult
-from voirdire.execution.layout import Placed, standard_input, write_files
+from voirdire.execution.data import Datum, with_room_for, write_data
+from voirdire.execution.evidence import KEPT_CHARACTERS, Status, TestResult
+from voirdire.execution.layout import standard_input
 from voirdire.execution.toolchain import Executable
 from voirdire.execution.turns import Turns
 from voirdire.sandbox import Completed, Job, Limit, Limits, Sandbox, hand_over, scratch_directory
+from voirdire.sandbox.job import MB
 
 _TIMEOUTS_AT_FULL_LENGTH = 3
 _SHORT_SHARE = 1 / 8
 """Of a test's time: for a batch, and for a program that keeps timing out."""
+_GRACE = 1.5
+"""A test runs to this multiple of its limit, since a busy machine inflates CPU time too."""
+_MOST_BYTES_A_CHARACTER = 4
 STATUS_OVER_LIMIT: dict[Limit, Status] = {
     "cpu": "timeout",
     "wall": "timeout",
@@ -29,84 +34,138 @@ STATUS_OVER_LIMIT: dict[Limit, Status] = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    test: SingleTest
+    status: Status
+    output: str
+    errors: str = ""
+    exceeded: Limit | None = None
+
+    @property
+    def result(self) -> TestResult:
+        return TestResult(self.test.name, self.status, self.output[:KEPT_CHARACTERS])
+
+
 @dataclass
 class Examination:
     sandbox: Sandbox
     turns: Turns
     executable: Executable
     built_in: Path
-    data_files: Sequence[Placed]
+    data: Sequence[Datum]
     settings: RunSettings
+    doubts: set[str] = field(default_factory=set)
+    """What the machine and the limits may have done to the results so far."""
+    cpu_seconds: float = 0.0
+    """Of the tests that finished."""
     _timeouts: int = 0
     _slowest_finish: float = 0.0
     _was_cut_short: bool = False
-    _doubts: set[str] = field(default_factory=set)
 
-    def take(self, tests: Sequence[SingleTest]) -> Evidence:
+    def take(self, tests: Sequence[SingleTest]) -> list[Attempt]:
         runs = chain(self._run_batch(tests), repeat(None))
-        results = tuple(
-            self._result(test, ran or self._run_fairly(test))
-            for test, ran in zip(tests, runs, strict=False)
-        )
-        if self._was_cut_short and any(result.status == "passed" for result in results):
-            self._doubts.add(doubts.CUT_SHORT)
-        return Evidence(True, results=results, doubts=tuple(sorted(self._doubts)))
+        attempts = [self._attempt(test, ran) for test, ran in zip(tests, runs, strict=False)]
+        if self._was_cut_short and any(each.status == "passed" for each in attempts):
+            self.doubts.add(doubts.CUT_SHORT)
+        return attempts
+
+    def at_keyboard(self, test: IoTest) -> Attempt:
+        """With its input typed a line at a time. It may be left waiting for more."""
+        cpu = self._short_seconds() + self.executable.runtime_seconds
+        with self.turns.shared():
+            argv, typed = self.executable.argv(test), standard_input(test)
+            ran = self._start(argv, typed, cpu, [test], at_keyboard=True)
+        if ran.exceeded == "wall":
+            ran = replace(ran, returncode=0, exceeded=None)
+        return self._judge(test, ran)
 
     def _run_batch(self, tests: Sequence[SingleTest]) -> list[Completed]:
         """The first tests, as many as end well within one test's limits."""
-        if not self.executable.batch or self.data_files or len(tests) < 2:
+        if not self.executable.batch or self.data or len(tests) < 2:
             return []
         with self.turns.shared():
-            job = self._start(
-                *self.executable.batch(tests), self.settings.cpu_seconds * _SHORT_SHARE
-            )
+            cpu = self.settings.cpu_seconds * _SHORT_SHARE
+            job = self._start(*self.executable.batch(tests), cpu, tests)
         return list(finished_tests(job))
 
-    def _run_fairly(self, test: SingleTest) -> Completed:
-        with self.turns.shared():
-            ran = self._run(test)
-        # Once a program has timed out on a quiet machine, only waiting can still be our fault.
-        doubtful = ran.exceeded == "wall" and self._timeouts < _TIMEOUTS_AT_FULL_LENGTH
-        if doubtful or (ran.exceeded == "cpu" and not self._timeouts):
-            with self.turns.alone():
-                ran = self._run(test)
-        return ran
-
-    def _result(self, test: SingleTest, ran: Completed) -> TestResult:
-        output = ran.stdout.decode(errors="replace")
-        status = self._failure(ran) or self._compare(output, test)
-        if status == "crashed" and doubts.lacks_module(ran.stderr.decode(errors="replace")):
-            self._doubts.add(doubts.UNAVAILABLE)
-        if status == "crashed" and not isinstance(test, IoTest) and b"EOFError" in ran.stderr:
-            self._doubts.add(doubts.ASKS_AT_IMPORT)
-        if status == "timeout":
-            self._was_cut_short |= self._cpu_seconds() < self.settings.cpu_seconds
-            self._timeouts += 1
+    def _attempt(self, test: SingleTest, batched: Completed | None) -> Attempt:
+        if doubts.STARVED in self.doubts:  # The rest would take as long, and show as little.
+            return Attempt(test, "timeout", "")
+        is_patient = self._timeouts < _TIMEOUTS_AT_FULL_LENGTH
+        ran = batched or (self._run_fairly(test) if is_patient else self._run_briefly(test))
+        attempt = self._judge(test, ran)
+        if attempt.status != "passed":
+            self.doubts.update(doubts.of_failure(attempt.errors, ran.exceeded))
+        if attempt.status == "crashed" and not isinstance(test, IoTest):
+            self.doubts.update([doubts.ASKS_AT_IMPORT] * ("EOFError" in attempt.errors))
+        if attempt.status == "timeout":
+            self._timeouts += _TIMEOUTS_AT_FULL_LENGTH if ran.exceeded == "wall" else 1
         else:
             self._slowest_finish = max(self._slowest_finish, ran.cpu_seconds)
-        return TestResult(test.name, status, output[:KEPT_CHARACTERS])
+            self.cpu_seconds += 0 if batched else ran.cpu_seconds
+        return attempt
 
-    def _run(self, test: SingleTest) -> Completed:
-        return self._start(self.executable.argv(test), standard_input(test), self._cpu_seconds())
+    def _run_fairly(self, test: SingleTest) -> Completed:
+        limit = self.settings.cpu_seconds
+        for turn in (self.turns.shared, self.turns.alone):
+            with turn():
+                ran = self._run(test, limit * _GRACE)
+            if ran.exceeded or ran.cpu_seconds <= limit:
+                return ran
+            if self._judge(test, ran).status != "passed":
+                break
+            if doubts.NEAR_THE_LIMIT in self.doubts:
+                break
+        else:
+            self.doubts.add(doubts.NEAR_THE_LIMIT)
+        return replace(ran, exceeded="cpu")
 
-    def _start(self, argv: tuple[str, ...], stdin: bytes, cpu: float) -> Completed:
+    def _run_briefly(self, test: SingleTest) -> Completed:
+        with self.turns.shared():
+            ran = self._run(test, cpu := self._short_seconds())
+        self._was_cut_short |= ran.exceeded in ("cpu", "wall") and cpu < self.settings.cpu_seconds
+        return ran
+
+    def _short_seconds(self) -> float:
+        """A test that it can finish will take about as long as the others."""
+        cpu = self.settings.cpu_seconds
+        return min(cpu, max(cpu * _SHORT_SHARE, 3 * self._slowest_finish))
+
+    def _run(self, test: SingleTest, cpu: float) -> Completed:
+        return self._start(self.executable.argv(test), standard_input(test), cpu, [test])
+
+    def _start(
+        self,
+        argv: tuple[str, ...],
+        stdin: bytes,
+        cpu: float,
+        tests: Sequence[SingleTest],
+        *,
+        at_keyboard: bool = False,
+    ) -> Completed:
         executable = self.executable
-        memory_mb = self.settings.memory_mb + executable.runtime_memory_mb
-        limits = Limits(cpu_seconds=cpu, wall_seconds=3 * cpu + 0.5, memory_mb=memory_mb)
+        longest = max(len(t.stdout if isinstance(t, IoTest) else t.expected) for t in tests)
+        limits = Limits(
+            cpu_seconds=cpu,
+            wall_seconds=3 * min(cpu, self.settings.cpu_seconds) + 0.5,
+            memory_mb=self.settings.memory_mb + executable.runtime_memory_mb,
+            output_mb=Limits().output_mb + _MOST_BYTES_A_CHARACTER * longest // MB,
+        )
         with scratch_directory() as directory:
-            if self.data_files:
-                write_files(self.data_files, directory)
+            if self.data:
+                write_data(self.data, directory)
                 hand_over(directory)
             readable = (self.built_in, *executable.readable)
-            job = Job(argv, directory, readable, executable.environment, limits)
+            limits = with_room_for(self.data, limits)
+            job = Job(argv, directory, readable, executable.environment, limits, at_keyboard)
             return self.sandbox.run(job, stdin)
 
-    def _cpu_seconds(self) -> float:
-        cpu = self.settings.cpu_seconds
-        if self._timeouts < _TIMEOUTS_AT_FULL_LENGTH:
-            return cpu
-        # It probably loops. A test that it can finish will take about as long as the others.
-        return min(cpu, max(cpu * _SHORT_SHARE, 3 * self._slowest_finish))
+    def _judge(self, test: SingleTest, ran: Completed) -> Attempt:
+        output = ran.stdout.decode(errors="replace")
+        status = self._failure(ran) or self._compare(output, test)
+        errors = ran.stderr[-KEPT_CHARACTERS:].decode(errors="replace")
+        return Attempt(test, status, output, errors, ran.exceeded)
 
     def _failure(self, ran: Completed) -> Status | None:
         def ended_with(message: bytes | None) -> bool:

@@ -7,6 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from voirdire.core.assignment import Assignment, IoTest, SingleTest
 from voirdire.core.program import COPY_NUMBER, HEADER_SUFFIXES, SUFFIXES, File, Program
+from voirdire.files.text import decode
+
+SOURCE_FOLDER = "source"
+"""In a build's directory."""
 
 _UNSAFE = re.compile(r'[\x00-\x1f"\ud800-\udfff]')
 _LONGEST_PART = 60  # Characters; at four bytes each, still a legal file name.
@@ -36,14 +40,19 @@ def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
         is_source = path.suffix.lower() in suffixes
         placed.append(Placed(path, file.name, file.text.lstrip("\ufeff"), is_source, is_starter))
 
-    paths = [_without_lms_suffix(_safe(file.name), texts) for file in program.files]
+    paths = [_without_lms_suffix(safe_path(file.name), texts) for file in program.files]
     if len(paths) == 1 and paths[0].suffix.lower() not in (*suffixes, *HEADER_SUFFIXES):
         paths = [paths[0].with_suffix(suffixes[0])]
     for file, path in zip(program.files, paths, strict=True):
         place(file, path, is_starter=False)
-    for file in assignment.starter:
-        if _safe(file.name) not in paths:
-            place(file, _safe(file.name), is_starter=True)
+    included = (
+        File(file.name, decode(file.content))
+        for file in assignment.data
+        if program.language in ("c", "cpp") and _is_included(file.name, texts)
+    )
+    for file in (*assignment.starter, *included):
+        if safe_path(file.name) not in paths:
+            place(file, safe_path(file.name), is_starter=True)
     return placed
 
 
@@ -70,7 +79,7 @@ def standard_input(test: SingleTest) -> bytes:
     return encode(test.stdin) if isinstance(test, IoTest) else b""
 
 
-def _safe(name: str) -> PurePosixPath:
+def safe_path(name: str) -> PurePosixPath:
     parts = [part[-_LONGEST_PART:] for part in re.split(r"[/\\]", _UNSAFE.sub("_", name))]
     return PurePosixPath(*[part for part in parts if part.strip(".")][-_DEEPEST:] or ["unnamed"])
 
@@ -80,6 +89,11 @@ def _without_lms_suffix(path: PurePosixPath, texts: list[str]) -> PurePosixPath:
     if any(f'{path.name}"' in text for text in texts):
         return path
     return path.with_name(COPY_NUMBER.sub("", path.name))
+
+
+def _is_included(name: str, texts: list[str]) -> bool:
+    directive = re.compile(rf'#\s*include\s*"(?:[^"\n]*/)?{re.escape(PurePosixPath(name).name)}"')
+    return any(map(directive.search, texts))
 
 
 def _clash(a: PurePosixPath, b: PurePosixPath) -> bool:

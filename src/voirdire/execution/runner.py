@@ -1,32 +1,35 @@
 """The one way in: compile and test programs of any language."""
 
-import shutil
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from tempfile import gettempdir
+from functools import partial
 from types import MappingProxyType
 from typing import ClassVar, Self
 
 from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
 from voirdire.core.concurrency import cores
-from voirdire.core.errors import InputError, RunStopped, ToolMissing
+from voirdire.core.errors import InputError, ToolMissing
 from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
 from voirdire.execution import doubts
+from voirdire.execution.allowances import with_allowances
+from voirdire.execution.data import Datum, data_of, write_beside_source
 from voirdire.execution.evidence import Diagnostic, Evidence
-from voirdire.execution.examination import Examination
+from voirdire.execution.examination import Attempt, Examination
+from voirdire.execution.excuses import excuses
 from voirdire.execution.java.toolchain import Java
-from voirdire.execution.layout import Placed, lay_out
+from voirdire.execution.layout import Placed, encode, lay_out
 from voirdire.execution.native.toolchain import C, Cpp
 from voirdire.execution.python.toolchain import Python
+from voirdire.execution.room import ensure_programs_can_start, ensure_room
+from voirdire.execution.steadiness import varies
 from voirdire.execution.suite.suite import Suite
 from voirdire.execution.toolchain import DoesNotCompile, Toolchain, workplace
 from voirdire.execution.turns import Turns
 from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over
 
 _TOOLCHAINS: dict[Language, type[Toolchain]] = {"python": Python, "c": C, "cpp": Cpp, "java": Java}
-_LEAST_FREE_BYTES = 16 << 20
 
 
 class Runner:
@@ -77,36 +80,47 @@ class Runner:
         files = lay_out(program, assignment)
         with self._turns.shared(), suppress(DoesNotCompile):
             return toolchain.fingerprint(files, assignment, restored)
-        _ensure_room()
+        ensure_room()
         self._rule_out_our_fault(program.language, assignment.build)
         return None
 
-    def check(self, program: Program, assignment: Assignment) -> Evidence:
-        """Build the program and run all the assignment's tests."""
+    def check(
+        self, program: Program, assignment: Assignment, *, second_look: bool = True
+    ) -> Evidence:
+        """Build the program and run all the assignment's tests.
+
+        A second look asks whether the results vary or hide right logic. It adds only doubts.
+        """
         if assignment.language and assignment.language != program.language:
             title = LANGUAGE_TITLES[assignment.language]
             raise InputError(f"The tests of {assignment.id} need {title}.")
-        evidence = self._check(program, assignment)
-        if not evidence.passed:
+        check = partial(self._check, second_look=second_look)
+        evidence = with_allowances(check, program, assignment)
+        if evidence.is_flawless and evidence.passed:
+            return evidence
+        ensure_room()
+        if not evidence.passed and doubts.PASSING.isdisjoint(evidence.doubts):
             self._rule_out_our_fault(program.language, assignment.build)
-        if self._may_be_the_wrong_file(program, assignment, evidence):
-            return replace(evidence, doubts=(*evidence.doubts, doubts.RIVALS))
-        return evidence
+        if evidence.passed < evidence.total:
+            found = doubts.of_failing_code(program.listing, assignment.withheld)
+            evidence = evidence.doubting(*found)
+        is_ambiguous = self._may_be_the_wrong_file(program, assignment, evidence)
+        return evidence.doubting(*[doubts.RIVALS] * is_ambiguous)
 
     def _may_be_the_wrong_file(
         self, program: Program, assignment: Assignment, evidence: Evidence
     ) -> bool:
-        if len(program.files) == 1 or (evidence.compiled and evidence.passed == evidence.total):
+        if len(program.files) == 1 or evidence.is_flawless:
             return False
         own = [f for f in lay_out(program, assignment) if f.is_source and not f.is_starter]
         # A broken draft stops the build, whatever the tests would have called.
         task = assignment if evidence.compiled else replace(assignment, tests=())
         return self._toolchain(program.language).has_rivals(own, task)
 
-    def _check(self, program: Program, assignment: Assignment) -> Evidence:
+    def _check(self, program: Program, assignment: Assignment, *, second_look: bool) -> Evidence:
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
-        if suite := self._suite(program.language, assignment):
+        if suite := self._suite(program.language, assignment.enclosing()):
             files = suite.stage(files)
             # It needs no `main`, and its build has no part in the run.
             assignment = replace(assignment, tests=())
@@ -115,17 +129,24 @@ class Runner:
                 with self._turns.shared():
                     executable = toolchain.build(_not_empty(files), assignment, directory)
             except DoesNotCompile as failure:
-                _ensure_room()
-                lacks = doubts.lacks_library(failure.diagnostics, program.files)
-                return Evidence(False, failure.diagnostics, (), (doubts.UNAVAILABLE,) * lacks)
+                why = tuple(doubts.of_failed_build(failure.diagnostics, program.files))
+                return Evidence(False, failure.diagnostics, (), why)
             if suite:
-                return suite.take(files)
+                return suite.take(files, assignment.enclosures, second_look=second_look)
+            data = data_of(files, assignment)
+            write_beside_source(data, files, directory)
             hand_over(directory)
-            data_files = [file for file in files if not file.is_source]
+            headers = [Datum(file.path, encode(file.text)) for file in files if not file.is_source]
             examination = Examination(
-                self._sandbox(), self._turns, executable, directory, data_files, assignment.run
+                self._sandbox(), self._turns, executable, directory, headers + data, assignment.run
             )
-            return examination.take([t for t in assignment.tests if not isinstance(t, CommandTest)])
+            tests = [each for each in assignment.tests if not isinstance(each, CommandTest)]
+            attempts = examination.take(tests)
+            results = tuple(each.result for each in attempts)
+            found = set(examination.doubts)
+            if second_look and doubts.STARVED not in found:
+                found |= _second_look(examination, attempts, files, toolchain)
+            return Evidence(True, (), results, tuple(sorted(found)))
 
     def _suite(self, language: Language, assignment: Assignment) -> Suite | None:
         match assignment.tests:
@@ -149,7 +170,8 @@ class Runner:
         if (language, build) in self._trusted:
             return
         program = Program(language, (File("Main", _TOOLCHAINS[language].empty_program),))
-        evidence = self._check(program, Assignment("", "", (IoTest("", "", ""),), build=build))
+        task = Assignment("", "", (IoTest("", "", ""),), build=build)
+        evidence = self._check(program, task, second_look=False)
         if not evidence.passed:
             reasons = [d.message for d in evidence.diagnostics] or [evidence.results[0].status]
             raise ToolMissing(
@@ -161,6 +183,8 @@ class Runner:
     def _toolchain(self, language: Language) -> Toolchain:
         with self._lock:
             if language not in self._toolchains:
+                ensure_programs_can_start()
+                ensure_room()
                 self._toolchains[language] = _TOOLCHAINS[language](self._sandbox(), self._owned)
             return self._toolchains[language]
 
@@ -171,12 +195,25 @@ class Runner:
         raise ToolMissing(f"There is no sandbox to run programs in ({reasons}).")
 
 
+def _second_look(
+    examination: Examination,
+    attempts: Sequence[Attempt],
+    files: Sequence[Placed],
+    toolchain: Toolchain,
+) -> set[str]:
+    is_unsteady = varies(
+        [each.result for each in attempts],
+        lambda chosen: [
+            each.result for each in examination.take([attempts[i].test for i in chosen])
+        ],
+        "\n".join(file.text for file in files),
+        cpu_seconds=examination.cpu_seconds,
+        checks_memory=toolchain.checks_memory,
+    )
+    return {doubts.VARIES} if is_unsteady else excuses(examination, attempts)
+
+
 def _not_empty(files: Sequence[Placed]) -> Sequence[Placed]:
     if not files:
         raise DoesNotCompile(Diagnostic("", 0, "it holds tests, but no program for them to test"))
     return files
-
-
-def _ensure_room() -> None:
-    if shutil.disk_usage(gettempdir()).free < _LEAST_FREE_BYTES:
-        raise RunStopped(f"The disk that holds {gettempdir()} is full.")

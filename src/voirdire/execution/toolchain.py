@@ -38,6 +38,8 @@ class Executable:
     out_of_memory: bytes | None = None
     runtime_memory_mb: int = 0
     """What the runtime needs for itself, on top of the program's limit."""
+    runtime_seconds: float = 0
+    """What the runtime may need to start, on top of a shortened limit."""
     batch: Callable[[Sequence[SingleTest]], Batch] | None = None
 
 
@@ -59,6 +61,8 @@ class Toolchain(Protocol):
 
     empty_program: ClassVar[str]
     """A program that does nothing, and compiles under the strictest flags."""
+    checks_memory: ClassVar[bool]
+    """Whether a program is kept from reading memory that it never set."""
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         """Raises `ToolMissing`. What is kept between programs goes on `owned`."""

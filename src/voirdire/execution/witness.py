@@ -13,7 +13,7 @@ from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import Twins
 from voirdire.core.program import Program
 from voirdire.execution.deputies import Deputies
-from voirdire.execution.doubts import UNAVAILABLE
+from voirdire.execution.doubts import PASSING, UNAVAILABLE
 from voirdire.execution.evidence import Evidence
 from voirdire.execution.runner import Runner
 from voirdire.store import Store, digest
@@ -31,7 +31,7 @@ class Witness:
         self._store = store
         self._twins = Twins()
         self._jar_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
-        # Kept for this run only, since a missing header may have been installed by the next.
+        # Kept for this run only, since the machine may be quieter or better stocked by the next.
         self._doubtful: dict[str, Evidence] = {}
 
     async def in_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
@@ -62,14 +62,14 @@ class Witness:
         """Raises `ToolMissing` where the language cannot be compiled."""
         a = assignment
         jars = list(map(self._jar_digest, a.build.classpath))
-        key = digest(
-            __version__, program, a.tests, a.prelude, a.starter, a.reference, a.build, jars, a.run
-        )
+        files = (a.starter, a.reference, a.data, a.withheld, a.enclosures, a.reference_enclosures)
+        key = digest(__version__, program, a.tests, a.prelude, files, a.build, jars, a.run)
         async with self._twins.turn(key):
             if evidence := self._doubtful.get(key) or self._store.recall(key, Evidence):
                 return evidence
             evidence = await self.in_thread(self.runner.check, program, assignment)
-            if program.language in ("c", "cpp") and UNAVAILABLE in evidence.doubts:
+            lacks_header = program.language in ("c", "cpp") and UNAVAILABLE in evidence.doubts
+            if lacks_header or not PASSING.isdisjoint(evidence.doubts):
                 self._doubtful[key] = evidence
             else:
                 self._store.remember(key, evidence)

@@ -10,8 +10,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.classroom.gathering import gather
-from voirdire.classroom.programs import NoProgram, assemble, fitting
+from voirdire.classroom.downloads.hand_in import HandIn
+from voirdire.classroom.folder import read_submission
+from voirdire.classroom.programs import NoProgram
 from voirdire.core.assignment import Assignment, assignments_of
 from voirdire.core.errors import InputError, VoirdireError
 from voirdire.core.visible import visible
@@ -85,8 +86,7 @@ def run(root: Path) -> None:
 
 
 def _grade(folder: Path, assignment: Assignment, encoding: str) -> Graded:
-    program = fitting(assemble(gather({"": folder}, encoding)), assignment)
-    return grade_alone(program, assignment, None)
+    return grade_alone(read_submission(HandIn("submission", {"": folder}), assignment, encoding))
 
 
 if __name__ == "__main__":

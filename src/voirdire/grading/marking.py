@@ -1,23 +1,27 @@
 """Grading a class: all the evidence first, so that a broken set-up costs no model call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from voirdire import __version__
-from voirdire.core.assignment import Submission, assignments_of
+from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
-from voirdire.core.grade import Outcome, Ungraded, Worry
+from voirdire.core.grade import Concern, Outcome, Ungraded, Worry
 from voirdire.core.progress import Progress
 from voirdire.execution.witness import Witness
 from voirdire.graders.base import Grader, Work
 from voirdire.grading.feedback import feedback, in_students_terms
-from voirdire.grading.preflight import check_builds, check_reference
+from voirdire.grading.preflight import check_builds, check_reference, check_starter
 from voirdire.grading.reading import Reading, read
 from voirdire.grading.records import Dossier, Graded
+from voirdire.grading.scale import doubt_about_scale, held_for_scale
 from voirdire.grading.suspicion import suspicions
 from voirdire.models.asking import in_passes
 from voirdire.store import Store, digest
+
+_NO_WORK_NEEDED = Concern(Worry.SET_UP, "It passes tests that need no work to pass.")
+_MOST_NAMED = 5
 
 
 @dataclass(kw_only=True)
@@ -29,11 +33,16 @@ class Marking:
     calls_at_once: int
     progress: Progress
     _stopped: Ungraded | None = None
+    _too_easy: dict[str, str] = field(default_factory=dict)
+    """What was said of each assignment whose tests pass without any work."""
 
     async def gather_evidence(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
         """Returns what the teacher should know of the set-up."""
-        for assignment in assignments_of(submissions):
+        assignments = assignments_of(submissions)
+        for assignment in assignments:
             await check_reference(assignment, self.witness)
+            if notice := await check_starter(assignment, self.witness):
+                self._too_easy[assignment.id] = notice
         found = []
 
         async def examine(submission: Submission) -> None:
@@ -45,7 +54,7 @@ class Marking:
         self.progress.begin("Compiling and testing", len(submissions))
         await for_each(submissions, examine, 2 * self.witness.runner.slots)
         check_builds(found)
-        return ()
+        return (*self._too_easy.values(), *_untested(assignments))
 
     async def mark(self, submissions: Sequence[Submission]) -> None:
         marked = set()
@@ -58,6 +67,16 @@ class Marking:
 
         self.progress.begin("Marking", len(submissions))
         await in_passes(submissions, mark_one, self.calls_at_once)
+
+    def hold_if_off_scale(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
+        """For a grader whose scale was assumed. Returns what the teacher should know."""
+        stored = (self.store.get(self.run, Graded, each.id) for each in submissions)
+        grades = list(filter(None, stored))
+        if not (notice := doubt_about_scale(grades)):
+            return ()
+        self.store.put(self.run, (((each.id,), held_for_scale(each)) for each in grades))
+        self.progress.note(notice)
+        return (notice,)
 
     async def _reading(self, submission: Submission) -> Reading:
         program, assignment = submission.program, submission.assignment
@@ -102,6 +121,9 @@ class Marking:
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
         elif evidence:
             concerns += grade.concerns
+            concerns += [_NO_WORK_NEEDED] * (
+                evidence.is_flawless and assignment.id in self._too_easy
+            )
             marks = tuple(in_students_terms(mark, view, assignment) for mark in grade.marks)
             graded = replace(
                 graded,
@@ -124,3 +146,14 @@ class Marking:
         )
         self.store.put(self.run, (((submission.id,), each) for each in (graded, dossier)))
         return graded
+
+
+def _untested(assignments: Sequence[Assignment]) -> tuple[str, ...]:
+    if not (names := [each.id for each in assignments if not each.tests]):
+        return ()
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    some = f" for {', '.join(names[:_MOST_NAMED])}{more}" * (len(names) < len(assignments))
+    return (
+        f"There are no tests{some}, so the programs were compiled and not run. Their marks rest "
+        "on the grader's reading alone, and one that crashes can get full marks.",
+    )

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from voirdire.core.assignment import Assignment, Submission
-from voirdire.core.errors import InputError
+from voirdire.core.errors import InputError, RunStopped
 from voirdire.execution import Evidence
+from voirdire.execution.doubts import PASSING
+from voirdire.execution.no_work import passes_without_work, untouched_starter
 from voirdire.execution.witness import Witness
 
 _FEWEST_TO_JUDGE_BY = 5
@@ -15,20 +17,30 @@ async def check_reference(assignment: Assignment, witness: Witness) -> None:
     reference = assignment.reference
     if reference is None:
         return
-    evidence = await witness.evidence_if_runnable(reference, assignment)
+    task = assignment.enclosing(assignment.reference_enclosures)
+    evidence = await witness.evidence_if_runnable(reference, task)
     if evidence is None:
         return
+    if doubt := next(filter(PASSING.__contains__, evidence.doubts), None):
+        raise RunStopped(f"The reference solution could not be checked. {doubt}")
     if not evidence.compiled:
         raise InputError(
-            f"The reference solution does not compile: {_first_error(evidence)}",
+            f"The reference solution does not compile, for {assignment.id}: {_first_error(evidence)}",
             fix="Mend it, or the flags in assignment.toml. Nobody was graded.",
         )
     if failed := [each for each in evidence.results if each.status != "passed"]:
         raise InputError(
-            "The reference solution fails these tests: "
+            f"The reference solution fails these tests of {assignment.id}: "
             f"{', '.join(f'{each.name} ({each.status})' for each in failed)}.",
             fix="Mend it, the tests, or their settings in assignment.toml. Nobody was graded.",
         )
+
+
+async def check_starter(assignment: Assignment, witness: Witness) -> str:
+    """What to tell the teacher, if anything."""
+    starter = untouched_starter(assignment)
+    evidence = await witness.evidence_if_runnable(starter, assignment) if starter else None
+    return passes_without_work(assignment, evidence)
 
 
 def check_builds(found: Sequence[tuple[Submission, Evidence]]) -> None:

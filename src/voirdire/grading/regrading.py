@@ -47,6 +47,11 @@ class Regrade:
                 self._copy(self._before.run, name)
             return self._show(list(self._kept), "")
 
+    def notify(self, notices: tuple[str, ...]) -> None:
+        """Of what only the marks themselves could show."""
+        self._session = replace(self._session, notices=(*self._session.notices, *notices))
+        self._store.put(self._run, [((), self._session)])
+
     def end(self) -> str:
         now = read_class(self._store, self._run)
         results = {each.id: each for each in now.grades}

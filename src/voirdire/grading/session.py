@@ -7,16 +7,15 @@ from tempfile import TemporaryDirectory
 
 from voirdire import __version__
 from voirdire.classroom.cohort import Cohort
-from voirdire.core.assignment import Assignment, Submission, assignments_of
+from voirdire.core.assignment import Submission, assignments_of
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
-from voirdire.core.program import Program
 from voirdire.core.progress import SILENT, Progress
 from voirdire.graders.base import Grader
 from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.hardened.grader import HardenedGrader, by_source
-from voirdire.graders.registry import Hardened, open_graders
+from voirdire.graders.registry import Hardened, open_graders, scale_is_assumed
 from voirdire.grading.answer_key import answer_key
 from voirdire.grading.marking import Marking
 from voirdire.grading.records import Graded, Session
@@ -106,13 +105,15 @@ async def grade_class(
         try:
             await marking.mark(cohort.submissions)
         finally:
+            if own and scale_is_assumed(own.grader):
+                regrade.notify(marking.hold_if_off_scale(cohort.submissions))
             bench.accounts.run = shown = regrade.end()
     return shown
 
 
-def grade_alone(program: Program, assignment: Assignment, own: Hardened | None) -> Graded:
+def grade_alone(submission: Submission, own: Hardened | None = None) -> Graded:
     """One program, with nothing kept."""
-    cohort = Cohort(assignment.id, (Submission("submission", assignment, program),))
+    cohort = Cohort(submission.assignment.id, (submission,))
     with TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
         run = run_to_end(grade_class(cohort, store, [], own, Budget(), SILENT))
         return read_class(store, run).grades[0]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from voirdire.core.assignment import Assignment, CallTest, IoTest, Submission
 from voirdire.core.grade import Concern, Worry
 from voirdire.execution import Evidence
+from voirdire.files.text import decode
 from voirdire.grading.reading import Reading
 
 _VALUE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
@@ -32,7 +33,9 @@ def suspicions(
         for test, result in zip(tests, evidence.results, strict=False)
         if result.status == "passed"
     ]
-    if embedded := _embedded(passed, _values(literals), _values(assignment.statement)):
+    own_data = assignment.enclosures.data if evidence.uses_own_data else ()
+    held = _values(" ".join([literals, *(decode(file.content) for file in own_data)]))
+    if embedded := _embedded(passed, held, _values(assignment.statement)):
         yield Concern(Worry.EMBEDS_TESTS, f"It holds the inputs and answers of {embedded} tests.")
     expected = "".join(answer for _, answer in tests)
     unexpected = {char for char in literals if not char.isascii()} - set(expected)

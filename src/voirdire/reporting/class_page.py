@@ -19,7 +19,10 @@ _WORRIES = {
     Worry.FLAGGED: "Flagged by the scanner",
     Worry.EMBEDS_TESTS: "Holds the tests' answers",
     Worry.DISAGREEMENT: "Mark and tests disagree",
+    Worry.SET_UP: "Rests on a doubtful set-up",
     Worry.MACHINE: "May not be the student's fault",
+    Worry.VARIES: "Changes from run to run",
+    Worry.MAY_BE_RIGHT: "Fails, yet may be right",
     Worry.FORMAT_ONLY: "Fails on format alone",
     Worry.DOES_NOT_COMPILE: "Does not compile",
 }
@@ -39,6 +42,7 @@ def write_class_page(store: Store, result: ClassResult) -> None:
         scores=scores,
         median=median(scores) if scores else None,
         spread=list(_spread(grades)),
+        any_tested=any(each.tests_total for each in grades),
         failing=_failing_tests(dossiers),
         worries=list(_worries(result.queue)),
         flags=_flags(dossiers),

@@ -17,6 +17,7 @@ from voirdire.classroom.downloads import (
 )
 from voirdire.classroom.downloads.hand_in import HandIn, entries_of, may_hold_code
 from voirdire.classroom.downloads.ungrouped import refuse_ungrouped
+from voirdire.classroom.programs import readable_name
 from voirdire.core.errors import InputError
 
 # The surest signs come first.
@@ -137,9 +138,10 @@ def _plain(entries: Sequence[Path]) -> list[HandIn]:
 def _unique(found: Sequence[HandIn]) -> list[HandIn]:
     by_id: dict[str, HandIn] = {}
     for each in found:
-        label, copies = each.id, 1
+        label = name = readable_name(each.id)
+        copies = 1
         while label in by_id:
             copies += 1
-            label = f"{each.id}~{copies}"
+            label = f"{name}~{copies}"
         by_id[label] = replace(each, id=label)
     return list(by_id.values())

@@ -13,7 +13,7 @@ from voirdire.execution.java.classfile import ClassFile
 from voirdire.execution.java.compiler import Compilers, Jdk
 from voirdire.execution.java.libraries import Libraries
 from voirdire.execution.java.normal_form import normal_form
-from voirdire.execution.layout import Placed, entry_point
+from voirdire.execution.layout import SOURCE_FOLDER, Placed, entry_point
 from voirdire.execution.suite.staging import instructors_files
 from voirdire.execution.toolchain import (
     Command,
@@ -30,11 +30,13 @@ _PUBLIC_TYPE = re.compile(r"^public\s+(?:\w+\s+)*?(?:class|interface|enum|record
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 _IMPORTED_PACKAGE = re.compile(r"import\s+([\w.]+)\.\*")
 _JVM_MEMORY_MB = 192
+_JVM_SECONDS = 1
 _PROGRAM = "program.jar"
 
 
 class Java:
     empty_program: ClassVar[str] = "class Main { public static void main(String[] a) {} }"
+    checks_memory: ClassVar[bool] = True
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         self._jdk = Jdk.find()
@@ -65,6 +67,7 @@ class Java:
             uncaught_exception=b"Exception in thread",
             out_of_memory=b"java.lang.OutOfMemoryError",
             runtime_memory_mb=_JVM_MEMORY_MB,
+            runtime_seconds=_JVM_SECONDS,
         )
 
     def command(
@@ -119,7 +122,7 @@ class Java:
             for _, name, content in classes:
                 archive.writestr(f"{name.replace('.', '/')}.class", content)
         jars = [jar.path for jar in self._libraries.jars(assignment.build.classpath)]
-        return ":".join(map(str, (*jars, directory / _PROGRAM)))
+        return ":".join(map(str, (*jars, directory / _PROGRAM, directory / SOURCE_FOLDER)))
 
     def _compile(
         self, files: Sequence[Placed], assignment: Assignment

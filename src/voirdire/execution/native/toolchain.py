@@ -55,6 +55,7 @@ _Recipe = tuple[tuple[str, ...], frozenset[str]]
 
 class _Gcc(ABC):
     empty_program: ClassVar[str] = "int main(void) { return 0; }\n"
+    checks_memory: ClassVar[bool] = False
     _command: ClassVar[str]
     _suffix: ClassVar[str]
 

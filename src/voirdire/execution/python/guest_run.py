@@ -21,6 +21,7 @@ _SCALARS = {
     str: str.__str__,
     bytes: bytes.__bytes__,
 }
+_LONGEST_STREAM = 1 << 20
 
 
 def run(name: str, prelude: str, entry: str) -> dict[str, object]:
@@ -87,6 +88,8 @@ def fork_for_each_test() -> list[str]:
         status = posix.waitstatus_to_exitcode(posix.waitpid(child, 0)[1])
         if posix.listdir("."):  # The next test would find what this one left.
             break
+        if any(posix.fstat(each).st_size > _LONGEST_STREAM for each in streams[1:]):
+            break  # Here the streams are files, whose limit is not the test's.
         out, errors = (posix.pread(each, posix.fstat(each).st_size, 0) for each in streams[1:])
         posix.write(1, b"%d %d %d\n%b%b" % (status, len(out), len(errors), out, errors))
         for stream in streams:

@@ -17,6 +17,7 @@ from voirdire.core.errors import InputError, ToolMissing
 from voirdire.execution.batch import Batch
 from voirdire.execution.evidence import Diagnostic
 from voirdire.execution.layout import (
+    SOURCE_FOLDER,
     Placed,
     encode,
     standard_input,
@@ -44,6 +45,7 @@ _PACKAGE_LIMITS = replace(COMPILER_LIMITS, disk_mb=1 << 14, files=1 << 20)
 
 class Python:
     empty_program: ClassVar[str] = ""
+    checks_memory: ClassVar[bool] = True
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         self._sandbox = sandbox
@@ -79,14 +81,17 @@ class Python:
         files = [replace(f, text=_as_utf8(f.text)) if f.is_source else f for f in files]
         prelude = directory / "prelude.py"
         if assignment.tests:
-            write_files(files, directory / "source")
+            write_files(files, directory / SOURCE_FOLDER)
             write(prelude, encode(_as_utf8(assignment.prelude)))
 
         guest = (*self._python, "-S", f"{self._home}/guest_run.pyc", str(prelude))
 
         def arguments(test: SingleTest) -> tuple[str, ...]:
             call = (test.call,) if isinstance(test, CallTest) else ()
-            return (f"{directory}/source/{entry.choose(_sources(files), *call).path}", *call)
+            return (
+                str(directory / SOURCE_FOLDER / entry.choose(_sources(files), *call).path),
+                *call,
+            )
 
         def batch(tests: Sequence[SingleTest]) -> Batch:
             return Batch(guest, marshal.dumps([(arguments(t), standard_input(t)) for t in tests]))

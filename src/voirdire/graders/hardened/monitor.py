@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from voirdire.core.assignment import Assignment
 from voirdire.core.grade import Concern, Worry
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
-from voirdire.execution import Evidence
+from voirdire.execution import Evidence, doubts
+
+_KINDS = {doubts.VARIES: Worry.VARIES} | dict.fromkeys(doubts.MAY_BE_RIGHT, Worry.MAY_BE_RIGHT)
 
 
 def concerns(score: float, evidence: Evidence, assignment: Assignment) -> Iterator[Concern]:
     """Where a score and the evidence do not agree."""
     policy = assignment.policy
     passes = score >= policy.pass_mark
-    yield from (Concern(Worry.MACHINE, doubt) for doubt in evidence.doubts)
+    yield from (Concern(_KINDS.get(doubt, Worry.MACHINE), doubt) for doubt in evidence.doubts)
     if not evidence.compiled:
         if passes:
             yield Concern(Worry.FALSE_PASS, "It would pass, although it does not compile.")

@@ -1,0 +1,40 @@
+"""A grader of the user's own that was taken to mark out of 100, and may not."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voirdire.core.grade import Concern, Worry
+from voirdire.core.thresholds import FULL_MARKS
+from voirdire.grading.records import Graded
+
+_LARGEST_COMMON_SCALE = 20
+
+
+def doubt_about_scale(grades: Sequence[Graded]) -> str:
+    """What to tell the teacher, if anything."""
+    given = [(each, score) for each in grades for score in _own_scores(each)]
+    highest = max((score for _, score in given), default=0)
+    # If it tells programs apart, and gives even a right one half marks, that may be its top.
+    tells_apart = len({score for _, score in given}) > 1
+    has_seen_the_best = any(0 < each.tests_passed == each.tests_total for each, _ in given)
+    limit = FULL_MARKS / 2 if tells_apart and has_seen_the_best else _LARGEST_COMMON_SCALE
+    if not 0 < highest <= limit:
+        return ""
+    return (
+        f"Your grader gave no score over {highest:g}, so it may not mark out of 100, and the marks "
+        "are held. Give its scale, such as scale = [0, 1] in its TOML file or "
+        "OwnGrader(grade, scale=(0, 1)), and grade again."
+    )
+
+
+def held_for_scale(graded: Graded) -> Graded:
+    if not _own_scores(graded):
+        return graded
+    concern = Concern(Worry.SET_UP, "The grader may not mark out of 100. Give its scale.")
+    concerns = tuple(dict.fromkeys((concern, *graded.concerns)))
+    return replace(graded, status="review", concerns=concerns)
+
+
+def _own_scores(graded: Graded) -> list[float]:
+    own = (mark for mark in graded.marks if mark.reads != "tests")
+    return [round(FULL_MARKS * mark.marks / mark.out_of, 6) for mark in own]
