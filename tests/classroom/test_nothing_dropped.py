@@ -34,7 +34,7 @@ def load(root, files, submissions=ADA):
         ({"tests/1.run": "./a 1", "tests/1.rc": "0"}, r"1\.rc, tests/1\.run"),
         ({"tests/1.flags": "-v"}, r"1\.flags"),
         ({"tests/2.dat": "5", "tests/2.out": "6"}, r"2\.dat"),
-        ({"tests/given.txt": "5", "tests/expected.txt": "6"}, r"given\.txt"),
+        ({"tests/given_a.txt": "5", "tests/expected_a.txt": "6"}, r"given_a\.txt"),
         ({"tests/test_more.py": "def test(): pass"}, r"test_more\.py"),
         ({"hidden_tests/2.in": "5", "hidden_tests/2.out": "6"}, "hidden_tests"),
         ({"tests.jsonl": lines(CALL)}, r"tests\.jsonl"),

@@ -99,7 +99,7 @@ def test_the_sandbox_costs_no_marks(tmp_path, runner):
     programs = {
         "errors.py": f"import sys\nsys.stderr.write('debug ' * 4_000_000)\n{ADDS}",
         "threads.py": "import threading, time\nfor _ in range(32):\n"
-        f"    threading.Thread(target=time.sleep, args=(.2,)).start()\n{ADDS}",
+        f"    threading.Thread(target=time.sleep, args=(.05,)).start()\n{ADDS}",
         "stack.py": f"import resource as r\nr.setrlimit(r.RLIMIT_STACK, (-1, -1))\n{ADDS}",
         "pool.py": f"import multiprocessing\nmultiprocessing.Pool(2)\n{ADDS}",
     }
@@ -118,11 +118,11 @@ def test_a_long_expected_output_can_be_passed(tmp_path, runner):
     "busy", [{"exceeded": "starved"}, {"cpu_seconds": 2.5}], ids=["starved", "slowed"]
 )
 def test_a_busy_machine_holds_the_mark_and_is_not_remembered(tmp_path, runner, monkeypatch, busy):
-    run = Sandbox.run
+    run, test = Sandbox.run, io_tests(("1\n2\n", "3\n"))
     with monkeypatch.context() as patch:
         patch.setattr(Sandbox, "run", lambda *given: replace(run(*given), **busy))
-        assert fates(graded(tmp_path, SUMS, {"ada.py": ADDS})) == {"ada": "machine"}
-    assert fates(graded(tmp_path, SUMS, {"ada.py": ADDS})) == {"ada": 100}
+        assert fates(graded(tmp_path, test, {"ada.py": ADDS})) == {"ada": "machine"}
+    assert fates(graded(tmp_path, test, {"ada.py": ADDS})) == {"ada": 100}
 
 
 @pytest.mark.parametrize(

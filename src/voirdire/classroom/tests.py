@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,30 +100,32 @@ def tests_of(records: Iterable[TestRecord], owner: str, run: RunSettings) -> tup
 def read_tests(folder: Path, encoding: str, run: RunSettings) -> TestFolder:
     root = folder.resolve()
     records: list[TestRecord] = []
-    pairs: dict[str, dict[bool, Path]] = defaultdict(dict)
+    sides: dict[Path, tuple[str, bool]] = {}
     others = []
     for path in sorted(walk(root), key=_natural_order):
         name = readable_name(path.relative_to(root).as_posix()).lower()
         if name.endswith(".jsonl"):
             records += read_jsonl(path, TestRecord)
         elif not _is_about_tests(name) and (side := _side(name)):
-            name, is_input = side
-            if other := pairs[name].get(is_input):
-                raise InputError(f"{other} and {path} both seem to belong to test {name!r}.")
-            pairs[name][is_input] = path
+            sides[path] = side
         else:
             others.append(path)
-    texts = {path: _text(path, encoding) for pair in pairs.values() for path in pair.values()}
-    inputs = [texts[pair[True]] for pair in pairs.values() if True in pair]
+    texts = {path: _text(path, encoding) for path in sides}
+    inputs = [texts[path] for path, (_, is_input) in sides.items() if is_input]
     asked = "\n".join([*inputs, *(each.call or each.stdin for each in records)])
+    # `input.txt` is no test's input if a test tells the program to open it.
+    sizes = Counter(name for name, _ in sides.values())
+    pairs: dict[str, dict[bool, Path]] = defaultdict(dict)
+    for path, (name, is_input) in sides.items():
+        if sizes[name] != 2 and is_named(path.name, asked):
+            others.append(path)
+        elif (other := pairs[name].setdefault(is_input, path)) != path:
+            raise InputError(f"{other} and {path} both seem to belong to test {name!r}.")
     for name, pair in pairs.items():
-        if len(pair) == 1 and is_named((only := next(iter(pair.values()))).name, asked):
-            others.append(only)
-        elif False not in pair:
+        if False not in pair:
             raise InputError(f"{pair[True]} has no expected output.", fix=f"Add {name}.out.")
-        else:
-            stdin = texts[pair[True]] if True in pair else ""
-            records.append(TestRecord(name=name, stdin=stdin, stdout=texts[pair[False]]))
+        stdin = texts[pair[True]] if True in pair else ""
+        records.append(TestRecord(name=name, stdin=stdin, stdout=texts[pair[False]]))
     if others and not records:
         raise InputError(f"{folder} holds no test that can be read.", fix=_FORMS)
     data = [path for path in others if is_named(path.name, asked)]

@@ -22,6 +22,8 @@ _RUNS_OF_UNCHECKED_MEMORY = 24
 _FAILURES_REPEATED = 3
 _CPU_SECONDS = 4.0
 """For all rounds after the first."""
+_PATIENCE_SECONDS = 2.0
+"""For the rounds beyond `_ROUNDS_WHEN_SUSPECT`, since a program may sleep."""
 
 Again = Callable[[Sequence[int]], Sequence[TestResult]]
 """Runs the tests with these indexes once more."""
@@ -50,8 +52,8 @@ def varies(
         wanted = math.ceil(_RUNS_OF_UNCHECKED_MEMORY / len(finished)) if failed else 1
         chosen, rounds = finished, min(wanted, affordable)
     ticks = _ROUNDS_WHEN_SUSPECT if _SEEDED_BY_THE_SECOND.search(code) else 0
-    done = 0
-    while done < rounds:
+    done, deadline = 0, time.monotonic() + _PATIENCE_SECONDS
+    while done < rounds and (done < _ROUNDS_WHEN_SUSPECT or time.monotonic() < deadline):
         if done < ticks:
             time.sleep(1.01 - time.time() % 1)
         pairs = [(results[index], now) for index, now in zip(chosen, again(chosen), strict=True)]

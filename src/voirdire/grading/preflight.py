@@ -25,7 +25,7 @@ async def check_reference(assignment: Assignment, witness: Witness) -> None:
         raise RunStopped(f"The reference solution could not be checked. {doubt}")
     if not evidence.compiled:
         raise InputError(
-            f"The reference solution does not compile, for {assignment.id}: {_first_error(evidence)}",
+            f"The reference solution does not compile: {_first_error(evidence)} ({assignment.id})",
             fix="Mend it, or the flags in assignment.toml. Nobody was graded.",
         )
     if failed := [each for each in evidence.results if each.status != "passed"]:
