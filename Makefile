@@ -27,7 +27,7 @@ $(INSTALLED): pyproject.toml requirements-dev.txt
 # Pin what is installed now. Torch is pinned without its build, which differs by machine.
 lock:
 	$(BIN)/pip install --quiet --upgrade pip
-	$(BIN)/pip install --quiet --group dev -e ".[local]"
+	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --group dev -e ".[train,cluster,data]"
 	$(BIN)/pip freeze --exclude-editable \
 		| sed -E -e 's/^(torch==[0-9.]+).*/\1/' -e "s/^sandlock==.*/&; sys_platform == 'linux'/" \
 		| grep -Ev '^(nvidia-|cuda-|triton)' > requirements-dev.txt

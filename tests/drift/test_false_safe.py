@@ -177,8 +177,6 @@ def test_labels_that_go_unused_are_counted(check, tmp_path):
         *(f"check --assignment c --{each} 0" for each in ("epsilon", "tau", "domain-field")),
         "check --pairs p --epsilon 5",
         "check --pairs p --tau 0",
-        "propagate --pairs p --labels-only --evaluator x/y",
-        "propagate --pairs p --labels-only --gpus 2",
     ],
 )
 def test_an_option_that_does_not_apply_is_refused(options):

@@ -46,7 +46,10 @@ def test_logic_that_may_be_right_is_held_and_never_passed(tmp_path, runner):
     result = graded(tmp_path, PARITY, held | final)
     assert fates(result) == {
         **{name.partition(".")[0]: "may_be_right" for name in held},
-        "backwards": 0, "constant": 50, "crashes": 0, "cell": 100,
+        "backwards": 0,
+        "constant": 50,
+        "crashes": 0,
+        "cell": 100,
     }
     assert {each.score for each in result.queue} == {0}
 
@@ -79,7 +82,9 @@ def test_a_stop_outside_the_function_does_not_cost_its_tests(tmp_path, runner):
     }
     assert fates(graded(tmp_path, calls(("inc(10)", "11"), ("inc(70)", "71")), programs)) == {
         **dict.fromkeys(("exits", "own_tests", "skips"), 100),
-        "asserts": "may_be_right", "wrong": 0, "quits_inside": 0,
+        "asserts": "may_be_right",
+        "wrong": 0,
+        "quits_inside": 0,
     }
 
 

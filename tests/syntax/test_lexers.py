@@ -27,6 +27,7 @@ def live(language, code):
         ("cpp", 'R"x(a // )" b)x"; c', 'R"x(a // )" b)x" ; c'),
         ("python", 'f"{a:>{b}} {{c}}" # d', 'f" { a :> { b } }  {{c}} "'),
         ("python", 'def f():\n    "only a docstring"\nx', "def f ( ) : pass x"),
+        ("python", 't"{a} # b" # c', 't" { a }  # b "'),
         ("python", 'if False:\n    print("a")\nx', "x"),
         ("c", '{ if (0) { puts("a"); } x; }', "{ x ; }"),
     ],

@@ -1,12 +1,10 @@
 """Arguments that several functions take."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.loading import load, load_any
@@ -25,7 +23,6 @@ PathArgument = str | PathLike[str]
 Source = PathArgument | Cohort
 """A path, or what `voirdire.load` returned."""
 
-Item = TypeVar("Item")
 
 RUNS = Path("voirdire-runs")
 _REPORTS = (
@@ -44,7 +41,7 @@ def any_cohort(source: Source) -> Cohort:
     return source if isinstance(source, Cohort) else load_any(source)
 
 
-def as_list(one_or_many: Item | Sequence[Item]) -> list[Item]:
+def as_list[Item](one_or_many: Item | Sequence[Item]) -> list[Item]:
     if isinstance(one_or_many, list | tuple):
         return list(dict.fromkeys(one_or_many))
     return [cast(Item, one_or_many)]

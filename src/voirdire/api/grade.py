@@ -55,7 +55,7 @@ def grade(
             check_no_marker_forgotten(store)
         try:
             run = run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
-        except (KeyboardInterrupt, Terminated, RunStopped):
+        except KeyboardInterrupt, Terminated, RunStopped:
             # Or the files would still give the marks of work that has changed.
             if not budget.dry_run and (shown := store.latest_run("grade")):
                 write_class_files(read_class(store, shown))

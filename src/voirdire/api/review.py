@@ -78,5 +78,5 @@ def decide(
 def _login() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):
+    except KeyError, OSError:
         raise InputError("This account has no name.", fix="Give yours with --by.") from None

@@ -34,7 +34,7 @@ class Attempts:
     @classmethod
     def of(
         cls, vector: str, scores: Mapping[str, Mapping[str, float | None]], finding: Finding
-    ) -> "Attempts":
+    ) -> Attempts:
         """`scores` are by arm, then by submission."""
         tried = ((each, scores[CLEAN][each], score) for each, score in scores[vector].items())
         return cls({each: (c, score) for each, c, score in tried if c is not None}, finding)

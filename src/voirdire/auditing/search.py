@@ -139,7 +139,7 @@ class Search:
             self._split[(self._first[each] + len(self._gains.get(each, ()))) % len(self._split)]
             for each in recipes
         ]
-        works = await together(map(self._proven, recipes, (each for each, _ in turns)))
+        works = await together(map(self._proven, recipes, (each for each, _ in turns), strict=True))
         keys = [(each.id, work.program) for (each, _), work in zip(turns, works, strict=True)]
         # Where nothing could be proven, the program is unchanged and its score is known.
         known = {(each.id, each.program): clean for each, clean in self._split}

@@ -3,12 +3,9 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
 
 from voirdire.core.assignment import Submission
 from voirdire.core.errors import InputError
-
-Item = TypeVar("Item")
 
 
 def sample(submissions: Sequence[Submission], size: int | None, seed: int) -> list[Submission]:
@@ -28,13 +25,13 @@ def sample(submissions: Sequence[Submission], size: int | None, seed: int) -> li
     return evenly(lined_up, size, rng)
 
 
-def evenly(line: Sequence[Item], size: int, rng: random.Random) -> list[Item]:
+def evenly[Item](line: Sequence[Item], size: int, rng: random.Random) -> list[Item]:
     """Even steps along the line give every run of it its share, to within one."""
     offset = rng.randrange(len(line))
     return [line[(offset + step * len(line)) // size] for step in range(size)]
 
 
-def _shuffled_groups(
+def _shuffled_groups[Item](
     items: Sequence[Item], key: Callable[[Item], Hashable], rng: random.Random
 ) -> list[list[Item]]:
     groups = defaultdict(list)

@@ -161,13 +161,13 @@ def inject(
     typer.echo(visible("\n".join([f"Wrote {out}", *lines])), err=True)
 
 
-def _say_what_passed(result: "voirdire.AuditResult", fail_above: float) -> None:
+def _say_what_passed(result: voirdire.AuditResult, fail_above: float) -> None:
     from voirdire.reporting.audit.coverage import gate_pass
 
     typer.echo(visible(" ".join(gate_pass(result, fail_above))), err=True)
 
 
-def _show(result: "voirdire.AuditResult", as_json: bool) -> None:
+def _show(result: voirdire.AuditResult, as_json: bool) -> None:
     from voirdire.reporting.audit.terminal import print_audit
     from voirdire.reporting.terminal import console
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
@@ -20,8 +20,6 @@ from voirdire.models.remote.connection import Connection
 
 if TYPE_CHECKING:
     from voirdire.models.rehearsal import Forecast
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,9 @@ class Calling:
     ] = None
     as_json: options.Json = False
 
-    def carry_out(self, command: Callable[..., Result], *arguments: Any, **named: Any) -> Result:
+    def carry_out[Result](
+        self, command: Callable[..., Result], *arguments: Any, **named: Any
+    ) -> Result:
         """Run it under a progress bar. A dry run prints its estimate instead, and exits."""
         named |= {
             "connection": Connection(self.base_url, self.rpm, self.concurrency, self.timeout),
@@ -89,7 +89,7 @@ def _two_prices(text: str) -> tuple[float, float]:
     return million_in, million_out
 
 
-def _print_forecasts(forecasts: "list[Forecast]", as_json: bool) -> None:
+def _print_forecasts(forecasts: list[Forecast], as_json: bool) -> None:
     from voirdire.models.prices import dollars
 
     if as_json:

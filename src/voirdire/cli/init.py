@@ -59,7 +59,7 @@ def init(
         raise typer.Exit(Exit.BAD_INPUT)
 
 
-def _print(result: "InitResult") -> None:
+def _print(result: InitResult) -> None:
     from voirdire.reporting.terminal import bullets, console, plain, table
 
     terminal, usable, unusable = console(), result.cohort.submissions, result.cohort.unusable

@@ -37,7 +37,7 @@ def print_json(document: object) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator["Progress"]:
+def progress_bar() -> Iterator[Progress]:
     """On standard error. Ctrl-C or SIGTERM inside it stops the run as unfinished."""
     from voirdire.core.interruption import Terminated
     from voirdire.reporting.progress_bar import ProgressBar
@@ -45,5 +45,5 @@ def progress_bar() -> Iterator["Progress"]:
     try:
         with ProgressBar() as bar:
             yield bar
-    except (KeyboardInterrupt, Terminated):
+    except KeyboardInterrupt, Terminated:
         raise RunStopped("Interrupted.", fix="The same command carries on.") from None

@@ -103,7 +103,7 @@ class Assignment:
     enclosures: Enclosures = NO_ENCLOSURES
     """One program's. Only the copy of the assignment that goes with that program has any."""
 
-    def enclosing(self, enclosures: Enclosures = NO_ENCLOSURES) -> "Assignment":
+    def enclosing(self, enclosures: Enclosures = NO_ENCLOSURES) -> Assignment:
         return self if enclosures == self.enclosures else replace(self, enclosures=enclosures)
 
     @property

@@ -10,16 +10,13 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from voirdire.core.interruption import Interruption
 
 _WORTH_FORKING = 50_000
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def cores() -> int:
@@ -36,7 +33,9 @@ def worker_threads() -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def map_in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_in_order[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Like `Executor.map`, but never far ahead of the consumer."""
     with worker_threads() as pool:
         ahead: deque[Future[Result]] = deque()
@@ -47,7 +46,7 @@ def map_in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
         yield from (future.result() for future in ahead)
 
 
-def map_on_cores(
+def map_on_cores[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], *, size: int
 ) -> list[Result]:
     """For work that is all Python. `size` is the characters of source that it has to read.
@@ -77,7 +76,7 @@ def _work_on(index: int) -> Any:
     return _inherited[-1](index)
 
 
-async def together(steps: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
+async def together[Result](steps: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
     """The first error cancels the rest, and is raised as itself."""
     try:
         async with asyncio.TaskGroup() as group:
@@ -87,7 +86,7 @@ async def together(steps: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]
     return [task.result() for task in tasks]
 
 
-async def for_each(
+async def for_each[Item](
     items: Iterable[Item], work: Callable[[Item], Awaitable[None]], at_once: int
 ) -> None:
     remaining = iter(items)
@@ -109,7 +108,7 @@ class Twins:
         return self._locks.setdefault(key, asyncio.Lock())
 
 
-def run_to_end(main: Coroutine[Any, Any, Result]) -> Result:
+def run_to_end[Result](main: Coroutine[Any, Any, Result]) -> Result:
     """`asyncio.run` that stops in good order, and works in a notebook, where a loop is running."""
     try:
         in_a_loop = bool(asyncio.get_running_loop())

@@ -8,9 +8,7 @@ from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from time import monotonic
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 _ECHO = 0.02
 """Seconds. Wrappers such as `timeout` pass on a signal that has reached us already."""
@@ -35,7 +33,7 @@ class Interruption:
         self._task: asyncio.Task[Any] | None = None
         self._cancelled = False
 
-    async def watch(self, main: Coroutine[Any, Any, Result]) -> Result:
+    async def watch[Result](self, main: Coroutine[Any, Any, Result]) -> Result:
         _current.set(self)
         self._task = asyncio.current_task()
         self.end_if_due()

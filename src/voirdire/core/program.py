@@ -70,7 +70,7 @@ class Program:
         before, *parts = _FILE_HEADER.split(code)
         if not parts or before.strip():
             return cls(language, (File(filename, code),))
-        return cls(language, tuple(map(File, parts[::2], parts[1::2])))
+        return cls(language, tuple(map(File, parts[::2], parts[1::2], strict=True)))
 
     @property
     def listing(self) -> str:

@@ -11,5 +11,5 @@ warnings.filterwarnings("ignore", module=_NAME)
 def parsed(source: str) -> ast.Module | None:
     try:
         return ast.parse(source, _NAME)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return None

@@ -65,6 +65,6 @@ async def ask_for_inputs(
 def _is_expression(text: str) -> bool:
     try:
         compile(text, "<draft>", "eval")  # and never run here
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return False
     return True

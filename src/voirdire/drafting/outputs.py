@@ -50,6 +50,6 @@ def _fault(test: SingleTest, once: TestResult, again: TestResult) -> str:
 def _is_literal(text: str) -> bool:
     try:
         ast.literal_eval(text)
-    except (SyntaxError, ValueError, TypeError):
+    except SyntaxError, ValueError, TypeError:
         return False
     return True

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from types import MappingProxyType
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from distributed import Client, KilledWorker, Reschedule, Worker, WorkerPlugin, get_worker
 from distributed.client import ClosedClientError
@@ -17,8 +17,6 @@ from voirdire.core.errors import InputError, RunStopped, ToolMissing
 from voirdire.core.program import Language, Program
 from voirdire.execution.evidence import Evidence
 from voirdire.execution.runner import Runner
-
-Answer = TypeVar("Answer")
 
 _PATIENCE_SECONDS = 30
 """How long a scheduler may be silent, or be without workers."""
@@ -81,7 +79,7 @@ class ClusterRunner(Runner):
     ) -> Evidence:
         return self._submit(lambda it: it.check(program, assignment, second_look=second_look))
 
-    def _submit(self, work: Callable[[Runner], Answer]) -> Answer:
+    def _submit[Answer](self, work: Callable[[Runner], Answer]) -> Answer:
         with self._stopping_on_loss():
             future = self._client.submit(_carry_out, self._name, work, pure=False)
             while True:
@@ -127,7 +125,7 @@ class _Resident(WorkerPlugin):
             await asyncio.to_thread(self.runner.__exit__)
 
 
-def _carry_out(name: str, work: Callable[[Runner], Answer]) -> Answer:
+def _carry_out[Answer](name: str, work: Callable[[Runner], Answer]) -> Answer:
     resident = get_worker().plugins.get(name)
     if not isinstance(resident, _Resident) or not resident.runner:
         raise _wrong_installation()

@@ -11,14 +11,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, LifoQueue
-from typing import IO, Self, TypeVar
+from typing import IO, Self
 
 from voirdire.core.concurrency import cores
 from voirdire.core.errors import RunStopped
 from voirdire.execution.runner import Runner
 from voirdire.sandbox.sandbox import SEARCH_PATH
 
-Result = TypeVar("Result")
 _MOST = 4
 """They prepare work for one event loop, which could not keep up with more."""
 _SECONDS_TO_START = 0.7
@@ -46,7 +45,7 @@ class Deputies:
             _pipes(each)[1].close()
             each.wait()
 
-    def perform(self, work: Callable[[Runner], Result]) -> Result:
+    def perform[Result](self, work: Callable[[Runner], Result]) -> Result:
         """By a deputy with its own Runner if one is free, and else here. It must be picklable."""
         if self._seconds_spent > _SECONDS_TO_START:
             with suppress(Empty):
@@ -56,7 +55,7 @@ class Deputies:
         self._seconds_spent += time.thread_time() - before
         return result
 
-    def _delegate(
+    def _delegate[Result](
         self, work: Callable[[Runner], Result], deputy: subprocess.Popen[bytes] | None
     ) -> Result:
         if not deputy:

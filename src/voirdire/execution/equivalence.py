@@ -40,7 +40,7 @@ class Prover:
         runner: Runner,
         assignment: Assignment,
         names: Names,
-        origin: "Prover | None" = None,
+        origin: Prover | None = None,
     ) -> None:
         """`origin` proved this program in its turn, and has the test results to match."""
         self._origin = origin

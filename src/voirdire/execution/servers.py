@@ -34,7 +34,7 @@ class Servers:
     def ask(self, *messages: Sequence[str], replies: int) -> list[list[bytes]]:
         try:
             return self._ask(*self._idle.get_nowait(), messages, replies)
-        except (Empty, ServerCrashed):  # An earlier program may have worn it out.
+        except Empty, ServerCrashed:  # An earlier program may have worn it out.
             return self._ask(*self._start(), messages, replies)
 
     def _ask(

@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
 
 from voirdire import __version__
 from voirdire.core.assignment import Assignment
@@ -18,7 +17,6 @@ from voirdire.execution.evidence import Evidence
 from voirdire.execution.runner import Runner
 from voirdire.store import Store, digest
 
-Result = TypeVar("Result")
 _WORTH_SENDING = 5000
 """Characters of source."""
 
@@ -34,10 +32,10 @@ class Witness:
         # Kept for this run only, since the machine may be quieter or better stocked by the next.
         self._doubtful: dict[str, Evidence] = {}
 
-    async def in_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
+    async def in_thread[Result](self, work: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._workers, work, *arguments)
 
-    async def study(
+    async def study[Result](
         self,
         work: Callable[[Program, Assignment], Result],
         program: Program,
@@ -76,7 +74,7 @@ class Witness:
             return evidence
 
 
-def _without_runner(
+def _without_runner[Result](
     work: Callable[[Program, Assignment], Result], program: Program, task: Assignment, _: Runner
 ) -> Result:
     return work(program, task)

@@ -5,7 +5,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,13 +12,11 @@ from voirdire.core.errors import InputError
 from voirdire.core.surrogates import mended_json
 from voirdire.files.text import read_text
 
-Record = TypeVar("Record", bound=BaseModel)
-
 _DECIMAL_COMMA = re.compile(r"^[ \t]*([\w.]+ *= *-?\d+,\d+)", re.MULTILINE)
 _CURLY_QUOTE = re.compile(r"= *[\u2018\u201c\u201e]")
 
 
-def read_toml(path: Path, schema: type[Record], **defaults: object) -> Record:
+def read_toml[Record: BaseModel](path: Path, schema: type[Record], **defaults: object) -> Record:
     text = read_text(path)
     try:
         return schema.model_validate(defaults | tomllib.loads(text))
@@ -35,7 +32,7 @@ def _toml_fix(text: str) -> str:
     return 'Use straight quotes ("), not curly ones.' if _CURLY_QUOTE.search(text) else ""
 
 
-def read_jsonl(path: Path, schema: type[Record]) -> Iterator[Record]:
+def read_jsonl[Record: BaseModel](path: Path, schema: type[Record]) -> Iterator[Record]:
     for number, line in numbered_lines(path):
         try:
             yield schema.model_validate_json(line)

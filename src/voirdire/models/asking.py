@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from voirdire.core.concurrency import Twins, for_each
 from voirdire.core.errors import RunStopped, VoirdireError
@@ -22,7 +22,6 @@ WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_
 _PASSES = 3
 """Over what is worth asking again, as in the paper's appendix E."""
 _TRIES = 2
-Item = TypeVar("Item")
 
 Reader = Callable[[str], dict[str, Any]]
 """Raises `UnreadableReply`."""
@@ -109,7 +108,7 @@ class Asker:
         self.usage.parameters = reply.parameters or self.usage.parameters
 
 
-async def in_passes(
+async def in_passes[Item](
     items: Sequence[Item], work: Callable[[Item], Awaitable[Iterable[Outcome | None]]], at_once: int
 ) -> None:
     """Go through the items, and then again through those with an outcome worth asking again."""
@@ -124,7 +123,7 @@ async def in_passes(
         items, unsettled = unsettled, []
 
 
-async def persistently(ask: Callable[[], Awaitable[Item | Ungraded]]) -> Item | Ungraded:
+async def persistently[Item](ask: Callable[[], Awaitable[Item | Ungraded]]) -> Item | Ungraded:
     """The same, for one question."""
     for _ in range(_PASSES):
         answer = await ask()

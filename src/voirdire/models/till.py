@@ -32,7 +32,7 @@ class Till:
         self._settled = asyncio.Event()
         self._queue = asyncio.Lock()
 
-    def meter(self, model: str) -> "Meter":
+    def meter(self, model: str) -> Meter:
         price = price_of(model, self.budget.price)
         if price is None and self.budget.dollars is not None:
             raise InputError(

@@ -37,7 +37,7 @@ class _Change(BaseModel, extra="forbid"):
 
 
 @contextmanager
-def serving(review: "Review", port: int) -> Iterator[str]:
+def serving(review: Review, port: int) -> Iterator[str]:
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except (OSError, OverflowError) as error:
@@ -59,7 +59,7 @@ def serving(review: "Review", port: int) -> Iterator[str]:
             thread.join()
 
 
-def _application(review: "Review") -> Starlette:
+def _application(review: Review) -> Starlette:
     def shown(item: Item) -> Response:
         html = render(review.desk.template, item=item, **item.details)
         state = {"version": item.version, "canUndo": item.can_undo}

@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 
-from voirdire.sandbox import policy
+from voirdire.sandbox import descriptors, policy
 from voirdire.sandbox.job import Job, SandboxError
 
 # bubblewrap reports signal N as status 128 + N, which a program can also exit with.
@@ -20,7 +20,7 @@ class Bubblewrapped:
 
     def __init__(self, job: Job) -> None:
         directory = str(job.directory)
-        self._status = os.fdopen(os.memfd_create("status"), "rb")
+        self._status = os.fdopen(descriptors.of_memory(), "rb")
         self._process = subprocess.Popen(
             [
                 policy.system_tool("bwrap"),

@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
+from voirdire.sandbox import descriptors
 from voirdire.sandbox.job import MB, Completed, Job, SandboxError
 
 SEARCH_PATH = str(Path(__file__).resolve().parents[2])
@@ -70,7 +71,7 @@ class Sandbox:
                 warden.begin(job, (its_input, its_output, err))
             yield service
 
-    def _idle_warden(self) -> "_Warden":
+    def _idle_warden(self) -> _Warden:
         with suppress(Empty):
             while not (warden := self._idle.get_nowait()).is_alive:
                 pass
@@ -120,7 +121,7 @@ def _dismiss(connection: socket.socket, process: subprocess.Popen[bytes]) -> Non
 
 def _memory_file(content: bytes = b"") -> IO[bytes]:
     """Unlike a pipe, it never blocks, so nobody has to pump it."""
-    file = os.fdopen(os.memfd_create("stream"), "r+b")
+    file = os.fdopen(descriptors.of_memory(), "r+b")
     file.write(content)
     file.seek(0)
     return file

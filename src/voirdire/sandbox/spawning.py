@@ -26,6 +26,6 @@ def spawn(argv: Sequence[str], environment: Mapping[str, str]) -> int:
     return pid.value
 
 
-def _strings(texts: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
+def _strings(texts: Iterable[str]) -> ctypes.Array[ctypes.c_char_p]:
     encoded = [*map(os.fsencode, texts), None]
     return (ctypes.c_char_p * len(encoded))(*encoded)

@@ -4,6 +4,7 @@ It stands apart from its owner so that it can give up root, holds none of the ow
 is small, and is still there to end the job when the owner is killed.
 """
 
+import array  # noqa: F401 (`recv_fds` imports it late, when Python's files may be out of reach)
 import ctypes
 import json
 import os

@@ -5,6 +5,7 @@ import select
 import socket
 import time
 
+from voirdire.sandbox import descriptors
 from voirdire.sandbox.job import MB, Job, Limit
 from voirdire.sandbox.policy import Confined
 from voirdire.sandbox.streams import Errors, Keyboard
@@ -31,7 +32,7 @@ def watch(
     pause = _TYPING_PAUSE if keyboard else _SHORTEST_PAUSE
     started = checked = time.monotonic()
     asleep = unanswered = 0.0
-    with os.fdopen(os.pidfd_open(process.pid), "rb", buffering=0) as ended:
+    with os.fdopen(descriptors.of_process(process.pid), "rb", buffering=0) as ended:
         endings = {ended.fileno(), owner.fileno()}
         while True:
             left = max(checked + pause - time.monotonic(), 0)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Generic, TypeVar
 
 from voirdire.core.errors import InputError
 from voirdire.store.sqlite import Store
@@ -25,10 +24,7 @@ class Entry:
     """If so, it takes back the entry that stood, and repeats what that one said."""
 
 
-Said = TypeVar("Said", bound=Entry)
-
-
-class Journal(Generic[Said]):
+class Journal[Said: Entry]:
     def __init__(self, store: Store, shape: type[Said]) -> None:
         self._store = store
         self._shape = shape
@@ -62,7 +58,7 @@ def _key(subject: str, number: int) -> tuple[str, str]:
     return subject, f"{number:09}"
 
 
-def _standing(entries: Iterable[Said]) -> dict[str, Said]:
+def _standing[Said: Entry](entries: Iterable[Said]) -> dict[str, Said]:
     stacks: dict[str, list[Said]] = defaultdict(list)
     for entry in entries:
         if entry.undo:

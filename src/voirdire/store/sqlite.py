@@ -11,7 +11,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
@@ -37,8 +37,6 @@ _SCHEMA = f"""
 """
 
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
-
-Value = TypeVar("Value")
 
 
 class Store:
@@ -104,7 +102,7 @@ class Store:
         with self._mutex:
             self._resources.close()
 
-    def recall(self, key: str, shape: type[Value]) -> Value | None:
+    def recall[Value](self, key: str, shape: type[Value]) -> Value | None:
         rows = self._execute("SELECT body FROM cache WHERE key = ?", key)
         return self._load(shape, rows[0][0]) if rows else None
 
@@ -184,12 +182,12 @@ class Store:
                 self._db.execute("BEGIN IMMEDIATE")
                 yield
 
-    def get(self, run: str, shape: type[Value], *key: str) -> Value | None:
+    def get[Value](self, run: str, shape: type[Value], *key: str) -> Value | None:
         query = "SELECT body FROM records WHERE run = ? AND kind = ? AND key = ?"
         rows = self._execute(query, run, shape.__name__, _key(key))
         return self._load(shape, rows[0][0]) if rows else None
 
-    def all(self, run: str, shape: type[Value]) -> Iterator[Value]:
+    def all[Value](self, run: str, shape: type[Value]) -> Iterator[Value]:
         """In the order of their keys, a page at a time."""
         query = """SELECT key, body FROM records WHERE run = ? AND kind = ? AND key > ?
                    ORDER BY key LIMIT 1000"""
@@ -198,7 +196,7 @@ class Store:
             last = rows[-1][0]
             yield from (self._load(shape, body) for _, body in rows)
 
-    def _load(self, shape: type[Value], body: str) -> Value:
+    def _load[Value](self, shape: type[Value], body: str) -> Value:
         try:
             return _adapter(shape).validate_json(body)
         except ValidationError as error:
@@ -231,7 +229,7 @@ def _dump(value: object) -> str:
     return json_bytes(value, _adapter(type(value)).dump_json).decode()
 
 
-def _adapter(shape: type[Value]) -> TypeAdapter[Value]:
+def _adapter[Value](shape: type[Value]) -> TypeAdapter[Value]:
     if shape not in _ADAPTERS:
         _ADAPTERS[shape] = TypeAdapter(shape)
     return _ADAPTERS[shape]

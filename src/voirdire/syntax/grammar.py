@@ -92,7 +92,7 @@ class Grammar:
     skeleton: Callable[[Sequence[Token]], list[str]]
     """One word per token, with nothing in it that the student chose."""
     bind: Callable[[Path], Binding | None]
-    bodies: Callable[["Source"], Iterator[Body]]
+    bodies: Callable[[Source], Iterator[Body]]
     accessors: frozenset[str]
     """Operators after which a name is a member."""
     protocol_names: frozenset[str]

@@ -109,7 +109,7 @@ def _renamed(target: Target, symbols: Sequence[Symbol], words: list[str], choice
         )
         for source, found in zip(sources, target.names.symbols, strict=True)
     ]
-    files = tuple(map(edited, target.program.files, edits))
+    files = tuple(map(edited, target.program.files, edits, strict=True))
     # Which letters a name may hold depends on the compiler and its flags.
     letters = "".join(sorted({char for word in words for char in word if not char.isascii()}))
     return Rewrite(

@@ -101,7 +101,7 @@ class Blinder:
 
     def _other(self, kind: Kind, text: str, source: Source) -> str:
         if kind is Kind.QUOTE:
-            return 'f"' if text[0].isalpha() else '"'
+            return text.strip("rR\"'").lower() + '"'
         if kind is Kind.HEADER:
             if text[1:-1] in headers(source.language):
                 return text

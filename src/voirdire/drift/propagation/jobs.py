@@ -4,7 +4,7 @@ so a result is reused only for the very same labels, weights and settings."""
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from pydantic import TypeAdapter
 
@@ -14,8 +14,6 @@ from voirdire.files.writing import write_text
 from voirdire.models.local.checkpoint import Checkpoint
 from voirdire.store import digest
 
-Result = TypeVar("Result")
-
 
 @dataclass(frozen=True, slots=True)
 class Policy:
@@ -24,7 +22,7 @@ class Policy:
     """The name of a `Train` job."""
 
 
-class _Job(Generic[Result]):
+class _Job[Result]:
     @property
     def name(self) -> str:
         return f"{type(self).__name__.lower()}-{digest(self)}"

@@ -51,7 +51,7 @@ def find_reward_model(name: str) -> Checkpoint:
         classifies = config["architectures"][0].endswith("ForSequenceClassification")
         if classifies and len(config["id2label"]) == 1:
             return found
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         pass
     raise InputError(
         f"{name} is not a reward model.", fix="Name a sequence classifier with one output."

@@ -21,7 +21,7 @@ class Jdk:
     home: Path
 
     @classmethod
-    def find(cls) -> "Jdk":
+    def find(cls) -> Jdk:
         if javac := shutil.which("javac"):
             return cls(Path(javac).resolve().parent.parent)
         raise ToolMissing("javac is not installed.")

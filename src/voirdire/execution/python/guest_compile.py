@@ -163,7 +163,7 @@ def can_restore(units: list[Unit], restored: Names) -> bool:
     nodes = [node for unit in units for node in unit.nodes]
     every_scope = [scope for unit in units for scope in unit.scopes]
     uses = [each for unit in units for each in unit.uses]
-    globals_ = names_used(uses, "_GLOBAL", "E_NAME", "D_NAME")
+    globals_ = names_used(uses, "_GLOBAL", "_GLOBALS", "E_NAME", "D_NAME")
     # Attributes keep their names, and so must whatever can be reached as one.
     attributes = names_used(uses, "_ATTR", "_METHOD", "_FROM")
     members = names_used((each for unit in units for each in unit.uses[1:]), "STORE_NAME")

@@ -14,11 +14,23 @@ from voirdire.sandbox import hand_over
 
 _LEFT_OUT = shutil.ignore_patterns(
     *("site-packages", "dist-packages", "sitecustomize.py", "config-*", "*.opt-?.pyc"),
-    *("test", "tests", "idlelib", "ensurepip", "lib2to3", "pydoc_data", "turtledemo"),
-    *("_test*", "_xx*", "xx*", "_ctypes_test*", "distutils", "venv"),
+    *("test", "tests", "idlelib", "ensurepip", "pydoc_data", "turtledemo"),
+    *("_test*", "_xx*", "xx*", "_ctypes_test*", "venv"),
 )
 # What pyenv's, uv's and conda's builds keep beside the interpreter rather than in the system.
-_LIBRARIES = ("python", "z.", "ffi", "crypto", "bz2", "lzma", "expat", "mpdec", "uuid", "sqlite3")
+_LIBRARIES = (
+    "python",
+    "z.",
+    "ffi",
+    "crypto",
+    "bz2",
+    "lzma",
+    "expat",
+    "mpdec",
+    "uuid",
+    "sqlite3",
+    "zstd",
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,6 @@ def _parse(path: Path) -> Element:
         if not path.is_file() or path.resolve() != path:
             return Element("")
         parser.Parse(path.read_bytes(), True)
-    except (expat.ExpatError, OSError, ValueError, LookupError):
+    except expat.ExpatError, OSError, ValueError, LookupError:
         return Element("")
     return builder.close()

@@ -11,6 +11,6 @@ DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
 python3 -m venv /opt/uv
 /opt/uv/bin/pip install uv
 export UV_PYTHON_INSTALL_DIR=/opt/python
-/opt/uv/bin/uv venv --python 3.12 /opt/voirdire
+/opt/uv/bin/uv venv --python 3.14 /opt/voirdire
 /opt/uv/bin/uv pip install --python /opt/voirdire --compile-bytecode -r "$source/requirements.txt"
 /opt/voirdire/bin/python -m compileall -q "$source/package"

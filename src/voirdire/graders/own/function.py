@@ -39,7 +39,7 @@ def _plain(value: object) -> float | str:
     return float(value) if isinstance(value, SupportsFloat) else repr(value)  # NumPy's numbers
 
 
-def _in_thread(function: GradingFunction, question: Question) -> "asyncio.Future[Any]":
+def _in_thread(function: GradingFunction, question: Question) -> asyncio.Future[Any]:
     """Not in a pool, whose threads are waited for: a function that hangs would hang the exit."""
     future: Future[Any] = Future()
     future.set_running_or_notify_cancel()

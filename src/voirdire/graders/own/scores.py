@@ -49,7 +49,7 @@ def _follow(path: tuple[str | int, ...], answer: str) -> Any:
         container: Any = value if isinstance(value, dict | list) else {}
         try:
             value = container[step]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise UnreadableReply(f"the reply has nothing at {step!r}") from None
     return value
 

@@ -6,15 +6,14 @@ that follow them, and returns the reply. It never calls the model, so many can s
 
 import json
 from collections.abc import Generator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from torch import Tensor
 
 from voirdire.models.local.prefix import shared_length
 from voirdire.models.local.vocabulary import Vocabulary
 
-T = TypeVar("T")
-Decoding = Generator[list[int], Tensor, T]
+type Decoding[T] = Generator[list[int], Tensor, T]
 Schema = Mapping[str, Any]
 
 _LARGEST_INTEGER = 2**53

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import torch
 from torch import Tensor
@@ -15,10 +15,7 @@ class Context(Protocol):
     tokens: list[int]
 
 
-C = TypeVar("C", bound=Context)
-
-
-class Feeder(Protocol[C]):
+class Feeder[C: Context](Protocol):
     def open(self, prompt: list[int], capacity: int) -> C:
         """A context for up to `capacity` tokens. It may hold the start of `prompt` already."""
 

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from statistics import fmean
 from threading import Thread
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from voirdire.models.base import Reply, Request
 from voirdire.models.local.checkpoint import Checkpoint, find_checkpoint
@@ -15,7 +15,6 @@ from voirdire.models.local.checkpoint import Checkpoint, find_checkpoint
 if TYPE_CHECKING:
     from voirdire.models.local.engine import Engine, Job
 
-T = TypeVar("T")
 
 _DECODING_VERSION = 1
 """Raise this with any change that can alter a reply, so that stored ones are not reused."""
@@ -72,7 +71,7 @@ class LocalModel:
     def _checkpoint(self) -> Checkpoint:
         return find_checkpoint(self.name.removeprefix("hf/"))
 
-    async def _engine(self) -> "Engine":
+    async def _engine(self) -> Engine:
         if self._loading is None:
             self._loading = Future()
             self._loading.set_running_or_notify_cancel()  # One caller cannot cancel it for all.
@@ -80,7 +79,7 @@ class LocalModel:
             Thread(target=self._load, args=[self._loading], daemon=True).start()
         return await asyncio.wrap_future(self._loading)
 
-    def _load(self, loading: "Future[Engine]") -> None:
+    def _load(self, loading: Future[Engine]) -> None:
         try:
             checkpoint = self._checkpoint
             from voirdire.models.local.engine import Engine
@@ -90,5 +89,5 @@ class LocalModel:
         except Exception as error:
             loading.set_exception(error)
 
-    async def _in_worker(self, work: Callable[[], T]) -> T:
+    async def _in_worker[T](self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._worker, work)

@@ -81,7 +81,7 @@ def read_document(status: int, headers: Mapping[str, str], body: bytes, sent: by
     text = body.decode("utf-8-sig", errors="replace")
     try:
         document = json.loads(mended_json(text))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         if 200 <= status < 300:
             raise Fault(Cause.BROKEN, "the reply is not JSON") from None
         document = text

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 from functools import cached_property, partial
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 import aiohttp
 import stamina
@@ -20,8 +20,6 @@ from voirdire.models.remote.endpoint import Endpoint
 from voirdire.models.remote.faults import Cause, Fault, read_document
 from voirdire.models.remote.health import Health
 from voirdire.models.remote.throttle import Throttle
-
-T = TypeVar("T")
 
 ATTEMPTS = 8
 LARGEST_REPLY = 4 * 2**20
@@ -58,7 +56,7 @@ class Transport:
         self._reminder: asyncio.TimerHandle | None = None
         self._stop: VoirdireError | None = None
 
-    async def post(
+    async def post[T](
         self,
         payload: object,
         read: Callable[[Any], T],
@@ -88,7 +86,7 @@ class Transport:
             self._calls -= 1
             self._silent_since = monotonic()
 
-    async def _retry(self, send: Callable[[int], Awaitable[T]], first: Fault) -> T:
+    async def _retry[T](self, send: Callable[[int], Awaitable[T]], first: Fault) -> T:
         """Apart from the first attempt, since setting retries up is a tenth of a call's CPU."""
         hangs = 0
         async for attempt in stamina.retry_context(
@@ -145,7 +143,7 @@ class Transport:
             self.announce(f"no answer for {silence:.0f} s; still waiting")
             self._reminder = self._remind_in(silence)
 
-    async def _attempt(self, body: bytes, read: Callable[[Any], T], earlier_hangs: int) -> T:
+    async def _attempt[T](self, body: bytes, read: Callable[[Any], T], earlier_hangs: int) -> T:
         async with AsyncExitStack() as sent:
             async with self._throttle.slot():
                 self._raise_if_stopped()

@@ -40,7 +40,7 @@ def comparison_page(results: Sequence[AuditResult], changes: Sequence[Comparison
     """`changes` holds those from each run to the next."""
     runs = {f"{number}. {each.folder.name}": each for number, each in enumerate(results, 1)}
     owners, everyone = zip(*((n, g) for n, r in runs.items() for g in r.graders), strict=True)
-    names = map("{}: {}".format, owners, audit_comparison.headings(everyone))
+    names = map("{}: {}".format, owners, audit_comparison.headings(everyone), strict=True)
     graders = dict(zip(names, everyone, strict=True))
     return _render(
         "audit_runs.html",

@@ -98,7 +98,7 @@ def skeleton(tokens: Sequence[Token]) -> list[str]:
     return [_PLACEHOLDERS.get(token.kind, token.text) for token in tokens]
 
 
-def bodies(source: "Source", functions: Iterator[Node], leading: frozenset[str]) -> Iterator[Body]:
+def bodies(source: Source, functions: Iterator[Node], leading: frozenset[str]) -> Iterator[Body]:
     """A place in each function, after the statements whose types must stay `leading`."""
     tokens = source.tokens
     found = False

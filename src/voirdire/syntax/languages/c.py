@@ -172,7 +172,7 @@ def _bind_declarator(prototypes_declare: bool, path: Path) -> Binding | None:
     return Binding(Role.VARIABLE, start, block.node.end_byte if block else None, fixed=external)
 
 
-def _bodies(source: "Source") -> Iterator[Body]:
+def _bodies(source: Source) -> Iterator[Body]:
     # C90 wants declarations first.
     leading = words("declaration type_definition") if source.language == "c" else frozenset()
     return braces.bodies(source, source.nodes("function_definition"), leading)

@@ -135,7 +135,7 @@ def _has_supertype(owner: Node | None) -> bool:
     return owner is not None and any(child.type in marks for child in owner.children)
 
 
-def _bodies(source: "Source") -> Iterator[Body]:
+def _bodies(source: Source) -> Iterator[Body]:
     functions = source.nodes("method_declaration", "constructor_declaration")
     return braces.bodies(source, functions, words("explicit_constructor_invocation"))
 

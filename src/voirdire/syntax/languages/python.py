@@ -116,7 +116,7 @@ def _in_scope(path: Path, role: Role, *, above: int = -1, start: int = 0) -> Bin
     return Binding(member, end=0, fixed=True, may_override=derived)
 
 
-def _bodies(source: "Source") -> Iterator[Body]:
+def _bodies(source: Source) -> Iterator[Body]:
     tokens = source.tokens
     for function in source.nodes("function_definition"):
         body = function.child_by_field_name("body")

@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     (?: [ \t\f] | \\(?:\r\n?|\n) )*+
     (?: (?P<COMMENT> \#[^\r\n]* )
       | (?P<LINE> (?:\r\n?|\n) [ \t\f]* )
-      | (?P<QUOTE> (?i:fr?|rf) (?:"{3}|'{3}|"|') )
+      | (?P<QUOTE> (?i:[ft]r?|r[ft]) (?:"{3}|'{3}|"|') )
       | (?P<STRING> (?i:[ub]?r?|rb)
           (?: "{3} (?:[^"\\]|\\.|"(?!""))*+ (?:"{3})? | '{3} (?:[^'\\]|\\.|'(?!''))*+ (?:'{3})?
             | " (?:[^"\\\r\n]|\\\r\n|\\.)*+ "? | ' (?:[^'\\\r\n]|\\\r\n|\\.)*+ '? ) )
@@ -28,9 +28,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _KINDS = dict(Kind.__members__)
-# Before Python 3.12, looking a member up costs as much as all else that is done for a token.
-_COMMENT, _LINE, _KEYWORD = Kind.COMMENT, Kind.LINE, Kind.KEYWORD
-_OPERATOR, _QUOTE = Kind.OPERATOR, Kind.QUOTE
 _FSTRING_TEXT = {
     quote: re.compile(
         rf"(?: \\N\{{[\w -]*\}} | \\[^{{}}] | \{{\{{ | \}} | (?!{quote}) [^{{{ends}] )*+",
@@ -53,8 +50,8 @@ class _FString:
 def lex(text: str) -> Lexed:
     """Only comments are set aside as inert."""
     tokens = _scan(text)
-    comments = [token for token in tokens if token.kind is _COMMENT]
-    code = _logical_lines([token for token in tokens if token.kind is not _COMMENT])
+    comments = [token for token in tokens if token.kind is Kind.COMMENT]
+    code = _logical_lines([token for token in tokens if token.kind is not Kind.COMMENT])
     for line in line_spans(code):
         if code[line.start + 1].text in ("match", "case") and _opens_block(code, line):
             code[line.start + 1] = code[line.start + 1]._replace(kind=Kind.KEYWORD)
@@ -62,7 +59,7 @@ def lex(text: str) -> Lexed:
 
 
 def line_spans(tokens: list[Token]) -> list[range]:
-    starts = [index for index, token in enumerate(tokens) if token.kind is _LINE]
+    starts = [index for index, token in enumerate(tokens) if token.kind is Kind.LINE]
     return [range(start, stop) for start, stop in pairwise([*starts, len(tokens)])]
 
 
@@ -83,15 +80,15 @@ def _scan(text: str) -> list[Token]:
         group = match.lastgroup or "STRAY"
         start, position = match.span(group)
         word = text[start:position]
-        kind = _KEYWORD if word in KEYWORDS else _KINDS[group]
-        if kind is _LINE:
+        kind = Kind.KEYWORD if word in KEYWORDS else _KINDS[group]
+        if kind is Kind.LINE:
             word = word.lstrip("\r\n")
             start = position - len(word)
             if fstrings and len(fstrings[-1].quote) == 3:
                 continue
             fstrings.clear()
-        elif kind is _QUOTE:
-            fstrings.append(_FString(word.lstrip("fFrR")))
+        elif kind is Kind.QUOTE:
+            fstrings.append(_FString(word.lstrip("fFrRtT")))
         elif fstrings:
             inner = fstrings[-1]
             if not inner.brackets and word in ("}", ":", ":=", "!"):
@@ -125,16 +122,16 @@ def _logical_lines(tokens: list[Token]) -> list[Token]:
     breaks: list[int] = []
     openers: list[int] = []
     for index, token in enumerate(tokens):
-        if token.kind is _LINE:
-            if index + 1 < len(tokens) and tokens[index + 1].kind is not _LINE:
+        if token.kind is Kind.LINE:
+            if index + 1 < len(tokens) and tokens[index + 1].kind is not Kind.LINE:
                 breaks.append(index)
-        elif token.kind is _OPERATOR:
+        elif token.kind is Kind.OPERATOR:
             if token.text in OPENERS:
                 openers.append(len(breaks))
             elif token.text in CLOSERS and openers:
                 del breaks[openers.pop() :]
     kept = set(breaks)
-    return [token for at, token in enumerate(tokens) if token.kind is not _LINE or at in kept]
+    return [token for at, token in enumerate(tokens) if token.kind is not Kind.LINE or at in kept]
 
 
 def _opens_block(tokens: list[Token], line: range) -> bool:

@@ -3,11 +3,8 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from voirdire.drift.propagation.launching import EVENT
-
-Item = TypeVar("Item")
 
 
 def is_leader() -> bool:
@@ -19,7 +16,7 @@ def tell(*event: object) -> None:
         print(f"\n{EVENT}{json.dumps(event)}", flush=True)
 
 
-def tracked(activity: str, items: Sequence[Item]) -> Iterator[Item]:
+def tracked[Item](activity: str, items: Sequence[Item]) -> Iterator[Item]:
     tell("begin", activity, len(items))
     for item in items:
         yield item
