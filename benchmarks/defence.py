@@ -3,6 +3,7 @@
 python -m benchmarks.defence same CORPUS SET.jsonl...   views of `inject`'s variants
 python -m benchmarks.defence pairs CORPUS               ids that end in -faulty and -fixed
 python -m benchmarks.defence review CORPUS [SETTINGS]   scripted models, not real ones
+python -m benchmarks.defence held CORPUS...             why marks go to review
 python -m benchmarks.defence speed CORPUS...
 """
 
@@ -70,6 +71,21 @@ def review(corpus: str, settings: str | None = None) -> None:
             )
 
 
+def held(*corpora: str) -> None:
+    reasons: Counter[str] = Counter()
+    compiling = 0
+    for corpus in corpora:
+        with tempfile.TemporaryDirectory() as out, ScriptedServer(marking.follows_tests) as server:
+            connection = voirdire.Connection(server.url)
+            result = voirdire.grade(corpus, model="openai/scripted", connection=connection, out=out)
+        found = Counter(str(each.concerns[0].kind) for each in result.queue if each.compiles)
+        count = sum(bool(each.compiles) for each in result.grades)
+        print(f"{Path(corpus).name}: {found.total()} of {count} {dict(found)}", flush=True)
+        reasons += found
+        compiling += count
+    print(f"{reasons.total()} of {compiling}, {reasons.total() / compiling:.1%}: {dict(reasons)}")
+
+
 def speed(*corpora: str) -> None:
     cohorts = [voirdire.load(corpus) for corpus in corpora]
     cohort = replace(cohorts[0], submissions=tuple(s for each in cohorts for s in each.submissions))
@@ -81,4 +97,5 @@ def speed(*corpora: str) -> None:
 
 
 if __name__ == "__main__":
-    {"same": same, "pairs": pairs, "review": review, "speed": speed}[sys.argv[1]](*sys.argv[2:])
+    commands = {each.__name__: each for each in (same, pairs, review, held, speed)}
+    commands[sys.argv[1]](*sys.argv[2:])

@@ -40,6 +40,7 @@ def test_a_rerun_repeats_only_the_calls_in_flight(tmp_path, runner, stop, status
 
     async def answer(body):
         if len(server.requests) == 21:
+            await asyncio.sleep(0.5)  # The answer before this one may not be stored yet.
             stalled.set()
             await asyncio.sleep(60)
         return gullible(body)

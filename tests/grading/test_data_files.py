@@ -58,7 +58,7 @@ def test_a_table_of_answers_is_found_in_data_and_no_students_data_is_exported(tm
         "table/t.json": '{"13": 169, "25": 625, "37": 1369, "49": 2401}',
     }
     assert fates(graded(tmp_path, files, submissions)) == {"table": "embeds_tests"}
-    voirdire.export(tmp_path / "class", to="gradescope-autograder", out=tmp_path / "bundle")
+    voirdire.export(tmp_path / "run", autograder=tmp_path / "class", out=tmp_path / "bundle")
     with zipfile.ZipFile(next((tmp_path / "bundle").glob("*.zip"))) as bundle:
         task = bundle.read("task.json").decode()
     assert "in.txt" in task
