@@ -76,6 +76,18 @@ def test_every_other_unused_file_is_named(tmp_path):
     assert [test.name for test in cohort.submissions[0].assignment.tests] == ["1"]
 
 
+def test_what_pytest_would_not_read_is_named_or_refused(tmp_path):
+    files = {
+        "assignment.toml": "[tests]\ncommand = 'pytest'",
+        "reference/hw.py": "x = 1",
+        "tests/test_hw.py": "import helper\nopen('given.csv')",
+        **dict.fromkeys(("tests/helper.py", "tests/given.csv", "tests/more.jsonl"), "1"),
+    }
+    assert "marks: tests/more.jsonl. " in load(tmp_path, files).notices[0]
+    with pytest.raises(InputError, match=r"part2_tests\.py"):
+        load(tmp_path, files | {"tests/part2_tests.py": "def test_more(): pass"})
+
+
 def test_a_clean_folder_has_no_notice(tmp_path):
     files = {"run/run.sqlite": "", "rubric.md": "Be kind.", ".git/config": ""}
     assert load(tmp_path, ONE_TEST | files).notices == ()

@@ -37,6 +37,7 @@ def test_the_courses_data_wins_and_a_students_is_only_data(tmp_path, runner):
         "evaluates/main.py": "print(eval('1 + 2 + 3'))",
         "evaluates/notes.txt": "unused",
         "misplaced.py": "try: print(open('words.txt').read())\nexcept OSError: print(0)",
+        "windows.py": "try: open('C:/hw/Nums.txt')\nexcept OSError: print('no file')",
         "Main.java": JAVA,
         "includes.c": C % "add.inc",
         "own_include/main.c": C % "mine.inc",
@@ -45,7 +46,7 @@ def test_the_courses_data_wins_and_a_students_is_only_data(tmp_path, runner):
     assert fates(graded(tmp_path, files, submissions)) == {
         **dict.fromkeys(("plain", "tampers", "nested", "hands_in", "evaluates"), 100),
         **dict.fromkeys(("Main", "includes"), 100),
-        **dict.fromkeys(("loads", "misplaced", "own_include"), "machine"),
+        **dict.fromkeys(("loads", "misplaced", "windows", "own_include"), "machine"),
     }
 
 

@@ -59,7 +59,7 @@ def test_a_scanner_for_each_number_is_held(tmp_path, runner):
         static int ask() { return new java.util.Scanner(System.in).nextInt(); }
         public static void main(String[] a) { System.out.println(ask() %s ask()); } }"""
     programs = {"adds.java": java % "+", "subtracts.java": java % "-"}
-    result = graded(tmp_path, io_tests(("2\n3\n", "5\n")), programs)
+    result = graded(tmp_path, io_tests(("2\n3", "5\n")), programs)
     assert fates(result) == {"adds": "may_be_right", "subtracts": 0}
 
 
@@ -77,12 +77,14 @@ def test_a_stop_outside_the_function_does_not_cost_its_tests(tmp_path, runner):
         "own_tests.py": f"import unittest\n{INC}unittest.main()",
         "skips.ipynb": notebook("raise NotImplementedError()", "answer = ", INC),
         "asserts.py": f"{INC}assert inc(1) == 3",
+        "menu.py": f"{INC}import os\nos._exit(0)",
         "wrong.py": "def inc(n): return n\nexit()",
         "quits_inside.py": "def inc(n): exit()",
     }
     assert fates(graded(tmp_path, calls(("inc(10)", "11"), ("inc(70)", "71")), programs)) == {
         **dict.fromkeys(("exits", "own_tests", "skips"), 100),
         "asserts": "may_be_right",
+        "menu": "may_be_right",
         "wrong": 0,
         "quits_inside": 0,
     }
@@ -98,6 +100,34 @@ def test_results_that_change_are_held(tmp_path, runner):
     }
     found = fates(graded(tmp_path, SUMS, programs))
     assert found == {"coin": "varies", "address": "varies", "steady": 100}
+
+
+def test_the_order_of_a_set_varies(tmp_path, runner):
+    tests = io_tests(*((f"{a} {b}", f"{a} {b}") for a, b in ("ab", "ba", "cd", "dc")))
+    assert fates(graded(tmp_path, tests, {"a.py": "print(*set(input().split()))"})) == {
+        "a": "varies"
+    }
+
+
+def test_near_misses_under_a_framework(tmp_path, runner):
+    files = {
+        "assignment.toml": "[tests]\ncommand = 'pytest'",
+        "reference/hw.py": "def tenths(n): return n / 10",
+        "tests/test_hw.py": "def test_it():\n    import hw\n    assert hw.tenths(3) == 0.3",
+    }
+    programs = {
+        "near.py": "def tenths(n): return n * 0.1",
+        "exits.py": "def tenths(n): return n / 10\nexit()",
+        "wrong.py": "def tenths(n): return n / 9",
+    }
+    found = fates(graded(tmp_path, files, programs))
+    assert found == {"near": "may_be_right", "exits": 100, "wrong": 0}
+
+
+def test_an_empty_test_that_nobody_passes_holds_the_marks(tmp_path, runner):
+    result = graded(tmp_path, SUMS | {"tests/9.out": "5"}, {"ada.py": ADDS})
+    assert fates(result) == {"ada": "set_up"}
+    assert "held: 9." in result.session.notices[0]
 
 
 def test_the_sandbox_costs_no_marks(tmp_path, runner):

@@ -243,7 +243,7 @@ def test_a_right_program_that_prompts_goes_to_a_person(grade):
 def test_functions_beside_a_call_for_input_go_to_a_person(grade):
     call = {"tests/calls.jsonl": json.dumps({"name": "1", "call": "twice(2)", "expected": "4"})}
     graded = grade(None, call, asks="def twice(n): return 2 * n\nprint(twice(int(input())))")
-    assert fate(graded["asks"]) == (100, "review", ["machine", "may_be_right"])
+    assert fate(graded["asks"]) == (100, "review", ["may_be_right"])
 
 
 def test_code_that_was_not_marked_matters_only_if_a_test_fails(grade):

@@ -222,7 +222,7 @@ def test_work_does_not_count_against_the_time_asleep(run):
 def test_a_keyboard_gives_a_line_at_a_time_and_never_ends(sandbox, directory):
     # Each `head` would swallow all of a file.
     argv = ("/bin/sh", "-c", "head -n1; head -n1; head -n1; echo never")
-    ran = sandbox.run(Job(argv, directory, at_keyboard=True), b"one\ntwo")
+    ran = sandbox.run(Job(argv, directory, at_keyboard=True), b"one\ntwo\n")
     assert (ran.stdout, ran.exceeded) == (b"one\ntwo\n", "wall")
 
 

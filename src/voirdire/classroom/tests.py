@@ -13,9 +13,8 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from voirdire.classroom import unused
 from voirdire.classroom.data_files import is_named
 from voirdire.classroom.programs import readable_name, walk
-from voirdire.core.assignment import CallTest, CommandTest, IoTest, RunSettings, SingleTest, Test
+from voirdire.core.assignment import CallTest, IoTest, RunSettings, SingleTest, Test
 from voirdire.core.errors import InputError
-from voirdire.core.program import File
 from voirdire.files.records import read_jsonl
 from voirdire.files.text import read_text
 
@@ -56,11 +55,13 @@ class TestRecord(BaseModel):
             raise ValueError(
                 f"a test needs stdin and stdout, or call and expected, and this has {given}"
             )
+        fault = "call must be an expression"
         try:
             ast.parse(self.call.strip(), mode="eval")
+            fault = "expected must be a literal, such as [1, 2.5] or 'text'"
             ast.literal_eval(self.expected.strip())
         except (SyntaxError, ValueError, TypeError) as error:
-            raise ValueError("call must be an expression, and expected a literal") from error
+            raise ValueError(fault) from error
         return self
 
     def test(self, number: int) -> SingleTest:
@@ -127,7 +128,8 @@ def read_tests(folder: Path, encoding: str, run: RunSettings) -> TestFolder:
         stdin = texts[pair[True]] if True in pair else ""
         records.append(TestRecord(name=name, stdin=stdin, stdout=texts[pair[False]]))
     if others and not records:
-        raise InputError(f"{folder} holds no test that can be read.", fix=_FORMS)
+        names = unused.listed([path.name for path in others])
+        raise InputError(f"{folder} holds no test that can be read, only {names}.", fix=_FORMS)
     data = [path for path in others if is_named(path.name, asked)]
     spare = [path for path in others if path not in data]
     if parts := _parts_of_tests(spare, list(pairs.values())):
@@ -136,24 +138,6 @@ def read_tests(folder: Path, encoding: str, run: RunSettings) -> TestFolder:
         tests_of(records, str(folder), run),
         *(tuple(path.relative_to(root).as_posix() for path in each) for each in (data, spare)),
     )
-
-
-def read_command_test(
-    command: tuple[str, ...], results: str, folder: Path, encoding: str
-) -> TestFolder:
-    files, jars = [], []
-    for path in walk(folder.resolve()):
-        name = path.relative_to(folder.resolve()).as_posix()
-        if path.suffix == ".jar":  # The classpath brings those.
-            jars.append(name)
-        elif "\0" in (text := read_text(path, encoding)):
-            raise InputError(
-                f"{path} is a binary file, and a test command's files must be text.",
-                fix="If the tests or the programs read it, move it to starter/.",
-            )
-        else:
-            files.append(File(readable_name(name), text))
-    return TestFolder((CommandTest(command, tuple(files), results),), unused=tuple(jars))
 
 
 def _parts_of_tests(spare: Sequence[Path], pairs: Sequence[dict[bool, Path]]) -> list[Path]:

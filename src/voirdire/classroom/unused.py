@@ -23,7 +23,7 @@ def looks_like_a_test(path: Path) -> bool:
 
 
 def unread_tests(paths: Iterable[Path], fix: str) -> InputError:
-    names = _listed([str(path) for path in paths])
+    names = listed([str(path) for path in paths])
     return InputError(f"These look like parts of tests, and are not read: {names}.", fix=fix)
 
 
@@ -55,13 +55,13 @@ def unused_entries(entries: Iterable[Path], used: Collection[Path]) -> Iterator[
 def notices(
     unused: Sequence[str], advice: str = "A file that programs read belongs in starter/."
 ) -> tuple[str, ...]:
-    return (f"These play no part in the marks: {_listed(unused)}. {advice}",) * bool(unused)
+    return (f"These play no part in the marks: {listed(unused)}. {advice}",) * bool(unused)
 
 
 def _is_a_run(folder: Path) -> bool:
     return any(folder.glob(_OUR_STORE))
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return readable_name(", ".join(names[:_MOST_NAMED])) + more

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from voirdire.core.assignment import Assignment
+from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.program import Program
 from voirdire.execution import doubts
 from voirdire.execution.evidence import Evidence
-from voirdire.execution.python.forgiving import carrying_on
+from voirdire.execution.python.forgiving import carrying_on, definitions_alone
 
 Check = Callable[[Program, Assignment], Evidence]
+_WANTS = frozenset({doubts.UNAVAILABLE, doubts.NO_FILE, doubts.REFUSED})
 
 
 def with_allowances(check: Check, program: Program, assignment: Assignment) -> Evidence:
@@ -32,17 +34,30 @@ def _past_stops(
     """An exit, or a notebook's failed cell, costs nothing. A person judges any other failure."""
     is_notebook = assignment.enclosures.is_notebook
     if assignment.starts_programs:
-        stops = [("Exception", False)] * is_notebook
+        remedies = [(partial(carrying_on, caught="Exception"), False)] * is_notebook
     else:
-        stops = [("SystemExit", False), ("(SystemExit, Exception)", not is_notebook)]
-    for caught, is_doubtful in stops:
-        has_crashed = any(each.status == "crashed" for each in evidence.results)
-        if not has_crashed or not (mended := carrying_on(program, caught)):
-            break
-        tried = check(mended, assignment)
-        if tried.passed > evidence.passed:
-            # What stopped it, such as a missing package, may be why it still fails.
-            kept = () if tried.is_flawless and not is_doubtful else evidence.doubts
-            evidence = tried.doubting(*kept, *[doubts.STOPS_AT_LOAD] * is_doubtful)
+        remedies = [
+            (partial(carrying_on, caught="SystemExit"), False),
+            (partial(carrying_on, caught="(SystemExit, Exception)"), not is_notebook),
+            (partial(definitions_alone), True),
+        ]
+    for remedy, is_doubtful in remedies:
+        if not _may_have_stopped(evidence, assignment, hung=remedy.func is definitions_alone):
+            continue
+        if (mended := remedy(program)) and (
+            tried := check(mended, assignment)
+        ).passed > evidence.passed:
+            # A missing package or file, which stopped it, may be why it still fails.
+            kept = () if tried.is_flawless else _WANTS.intersection(evidence.doubts)
+            evidence = tried.doubting(*sorted(kept), *[doubts.STOPS_AT_LOAD] * is_doubtful)
             evidence = replace(evidence, uses_own_data=bool(assignment.enclosures.data))
     return evidence
+
+
+def _may_have_stopped(evidence: Evidence, assignment: Assignment, *, hung: bool) -> bool:
+    statuses = {each.status for each in evidence.results}
+    if hung:
+        return bool(statuses) and statuses.isdisjoint({"passed", "wrong"})
+    # A framework reports an import that fails inside a case as it does a wrong answer.
+    is_command = any(isinstance(test, CommandTest) for test in assignment.tests)
+    return "crashed" in statuses or (is_command and "passed" not in statuses)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
+from voirdire.core.assignment import Assignment
 from voirdire.core.program import DataFile, File
 from voirdire.execution.evidence import Diagnostic, Evidence
 from voirdire.sandbox import Limit
@@ -16,7 +17,7 @@ RIVALS = "More than one of its files could be the program, and the wrong one may
 MEDDLING = "It names test reports or the test framework's insides, so it may have forged results."
 NO_FILE = "It opens a file that does not lie beside it here."
 LOADS_OWN_FILE = "It may take code from a file of its own that is not read as source."
-STOPS_AT_LOAD = "It fails as it is loaded. Its functions were tested as if it had carried on."
+STOPS_AT_LOAD = "It stops or hangs as it is loaded. Its functions were tested without that part."
 REFUSED = "It asks for something that the sandbox does not allow, and may work elsewhere."
 STARVED = "The machine was too busy to run it. Grade again when it is quieter."
 EXHAUSTED = "The machine ran out of memory or disk space while it was built or run. Grade again."
@@ -28,9 +29,12 @@ VARIES = "Its results change from run to run."
 AMONG_WORDS = "Its output holds the answer, among other words or after a prompt."
 LAST_DIGITS = "Its numbers differ from the answer only in their last digits."
 ONE_MORE_READ = "It gives the answer, and then waits or reads once more."
+ASKS_FOR_MORE = "It asks for more input than a test gives it."
 AT_KEYBOARD = "It gives the answer when the input is typed a line at a time, as at a keyboard."
 
-MAY_BE_RIGHT = frozenset({AMONG_WORDS, LAST_DIGITS, ONE_MORE_READ, AT_KEYBOARD, STOPS_AT_LOAD})
+MAY_BE_RIGHT = frozenset(
+    {AMONG_WORDS, LAST_DIGITS, ONE_MORE_READ, ASKS_FOR_MORE, AT_KEYBOARD, STOPS_AT_LOAD}
+)
 PASSING = frozenset({STARVED, EXHAUSTED, NEAR_THE_LIMIT})
 """These may be gone in the next run, so evidence that has one is not stored."""
 
@@ -72,12 +76,26 @@ def of_failure(errors: str, exceeded: Limit | None = None) -> Iterator[str]:
         yield _BY_LIMIT[exceeded]
 
 
-def of_failing_code(code: str, withheld: Iterable[str]) -> Iterator[str]:
+def of_failing_code(code: str, assignment: Assignment) -> Iterator[str]:
     if _REFUSED_IN_SILENCE.search(code):
         yield REFUSED
-    names = (re.escape(PurePosixPath(name).name) for name in withheld)
+    names = (re.escape(PurePosixPath(name).name) for name in assignment.withheld)
     if any(re.search(rf"""["'/\\]{name}["'/\\]""", code) for name in names):
         yield NO_FILE
+    if any(
+        _is_misspelt(file.name, code) for file in (*assignment.data, *assignment.enclosures.data)
+    ):
+        yield NO_FILE
+
+
+def _is_misspelt(name: str, code: str) -> bool:
+    """By a path that worked on the student's machine. A failed open need raise no error."""
+    path = PurePosixPath(name)
+    if path.name.lower() not in code.lower():
+        return False
+    quoted = re.findall(rf"""["']((?:[^"'\n]*[/\\])?{re.escape(path.name)})["']""", code, re.I)
+    right = {name, f"./{name}", f"/{name}"} | ({path.name} if path.parent.name in code else set())
+    return not right.issuperset(quoted)
 
 
 def of_failed_build(diagnostics: Sequence[Diagnostic], files: Iterable[File]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Run one built program through its assignment's tests."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
@@ -55,6 +55,8 @@ class Examination:
     built_in: Path
     data: Sequence[Datum]
     settings: RunSettings
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """Changes to the executable's."""
     doubts: set[str] = field(default_factory=set)
     """What the machine and the limits may have done to the results so far."""
     cpu_seconds: float = 0.0
@@ -158,7 +160,8 @@ class Examination:
                 hand_over(directory)
             readable = (self.built_in, *executable.readable)
             limits = with_room_for(self.data, limits)
-            job = Job(argv, directory, readable, executable.environment, limits, at_keyboard)
+            environment = {**executable.environment, **self.environment}
+            job = Job(argv, directory, readable, environment, limits, at_keyboard)
             return self.sandbox.run(job, stdin)
 
     def _judge(self, test: SingleTest, ran: Completed) -> Attempt:

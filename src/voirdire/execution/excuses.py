@@ -27,9 +27,9 @@ def excuses(examination: Examination, attempts: Sequence[Attempt]) -> set[str]:
         for attempt, excuse in zip(attempts, _of_each(examination, attempts), strict=True)
         if attempt.status != "passed"
     ]
-    # A program that matches some tests to the letter has the right wording, so a near miss among
-    # its plain failures is chance.
-    if all(found) or (any(found) and len(failed) == len(attempts)):
+    # A near miss here and there is chance, above all where other tests match to the letter.
+    is_mostly_near = 2 * sum(map(bool, found)) >= len(attempts) == len(failed)
+    if all(found) or is_mostly_near:
         return set(filter(None, found))
     certain = {doubts.LAST_DIGITS, doubts.ONE_MORE_READ}.intersection(found)
     return certain or _at_keyboard(examination, attempts)
@@ -52,6 +52,11 @@ def _of_each(examination: Examination, attempts: Sequence[Attempt]) -> list[str]
             found.append(doubts.AMONG_WORDS)
         elif attempt.status in ("wrong", "passed"):
             found.append(near)
+        elif attempt.exceeded == "output":  # It may go on reading where the input has ended.
+            starts_right = test.stdout.strip() and attempt.output.startswith(
+                f"{test.stdout.rstrip()}\n"
+            )
+            found.append(doubts.ONE_MORE_READ * bool(starts_right))
         else:
             waits = attempt.exceeded == "wall" or _OUT_OF_INPUT.search(attempt.errors)
             is_done = waits and (near or _holds_answer(attempt.output, test, examination))

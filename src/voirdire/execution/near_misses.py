@@ -28,6 +28,8 @@ def near_misses(
     """For each test, how its output holds the answer, if it does."""
     key = _key(expected)
     printed = [_tokens(output) for output in outputs]
+    if len(set(printed)) == 1 < len(set(key.answers)):  # It does not depend on the input.
+        return [None] * len(printed)
     # What a program prints whatever the input is its own wording, such as a prompt.
     wording = _shared(filter(None, printed))
     return [

@@ -15,7 +15,7 @@ from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
 from voirdire.execution import doubts
 from voirdire.execution.allowances import with_allowances
 from voirdire.execution.data import Datum, data_of, write_beside_source
-from voirdire.execution.evidence import Diagnostic, Evidence
+from voirdire.execution.evidence import Diagnostic, Evidence, TestResult
 from voirdire.execution.examination import Attempt, Examination
 from voirdire.execution.excuses import excuses
 from voirdire.execution.java.toolchain import Java
@@ -102,7 +102,7 @@ class Runner:
         if not evidence.passed and doubts.PASSING.isdisjoint(evidence.doubts):
             self._rule_out_our_fault(program.language, assignment.build)
         if evidence.passed < evidence.total:
-            found = doubts.of_failing_code(program.listing, assignment.withheld)
+            found = doubts.of_failing_code(program.listing, assignment)
             evidence = evidence.doubting(*found)
         is_ambiguous = self._may_be_the_wrong_file(program, assignment, evidence)
         return evidence.doubting(*[doubts.RIVALS] * is_ambiguous)
@@ -201,11 +201,13 @@ def _second_look(
     files: Sequence[Placed],
     toolchain: Toolchain,
 ) -> set[str]:
+    def again(chosen: Sequence[int], turn: int) -> list[TestResult]:
+        reseeded = replace(examination, environment=dict.fromkeys(toolchain.seeds, str(turn)))
+        return [each.result for each in reseeded.take([attempts[index].test for index in chosen])]
+
     is_unsteady = varies(
         [each.result for each in attempts],
-        lambda chosen: [
-            each.result for each in examination.take([attempts[i].test for i in chosen])
-        ],
+        again,
         "\n".join(file.text for file in files),
         cpu_seconds=examination.cpu_seconds,
         checks_memory=toolchain.checks_memory,

@@ -10,7 +10,7 @@ from voirdire.execution.evidence import TestResult
 _CHANCE = re.compile(
     r"rand\w*\s*\(|\b(?:random|secrets|uuid|multiprocessing)\b|Random|shuffle|mt19937"
     r"|\b(?:time\w*|clock\w*|now|today|fork|getpid|id)\s*\(|TimeMillis|nanoTime"
-    r"|[tT]hread|parallel|Executor"
+    r"|[tT]hread|parallel|Executor|(?<![.\w])set\("
 )
 _INCLUDE = re.compile(r"^[ \t]*#[ \t]*include.*", re.MULTILINE)
 _SEEDED_BY_THE_SECOND = re.compile(r"(?:srand\w*|seed|mt19937\w*\s*\w*)\s*[({][^;\n]*\btime\s*\(")
@@ -25,8 +25,8 @@ _CPU_SECONDS = 4.0
 _PATIENCE_SECONDS = 2.0
 """For the rounds beyond `_ROUNDS_WHEN_SUSPECT`, since a program may sleep."""
 
-Again = Callable[[Sequence[int]], Sequence[TestResult]]
-"""Runs the tests with these indexes once more."""
+Again = Callable[[Sequence[int], int], Sequence[TestResult]]
+"""Runs the tests with these indexes once more, with this seed for the runtime."""
 
 
 def varies(
@@ -56,7 +56,10 @@ def varies(
     while done < rounds and (done < _ROUNDS_WHEN_SUSPECT or time.monotonic() < deadline):
         if done < ticks:
             time.sleep(1.01 - time.time() % 1)
-        pairs = [(results[index], now) for index, now in zip(chosen, again(chosen), strict=True)]
+        pairs = [
+            (results[index], now)
+            for index, now in zip(chosen, again(chosen, done + 1), strict=True)
+        ]
         pairs = [(first, now) for first, now in pairs if now.status != "timeout"]
         if any((first.status == "passed") != (now.status == "passed") for first, now in pairs):
             return True

@@ -63,6 +63,8 @@ class Toolchain(Protocol):
     """A program that does nothing, and compiles under the strictest flags."""
     checks_memory: ClassVar[bool]
     """Whether a program is kept from reading memory that it never set."""
+    seeds: ClassVar[tuple[str, ...]]
+    """Environment variables that fix what the runtime would leave to chance."""
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         """Raises `ToolMissing`. What is kept between programs goes on `owned`."""

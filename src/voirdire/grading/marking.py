@@ -1,5 +1,6 @@
 """Grading a class: all the evidence first, so that a broken set-up costs no model call."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,7 +13,12 @@ from voirdire.core.progress import Progress
 from voirdire.execution.witness import Witness
 from voirdire.graders.base import Grader, Work
 from voirdire.grading.feedback import feedback, in_students_terms
-from voirdire.grading.preflight import check_builds, check_reference, check_starter
+from voirdire.grading.preflight import (
+    check_blank_tests,
+    check_builds,
+    check_reference,
+    check_starter,
+)
 from voirdire.grading.reading import Reading, read
 from voirdire.grading.records import Dossier, Graded
 from voirdire.grading.scale import doubt_about_scale, held_for_scale
@@ -21,6 +27,7 @@ from voirdire.models.asking import in_passes
 from voirdire.store import Store, digest
 
 _NO_WORK_NEEDED = Concern(Worry.SET_UP, "It passes tests that need no work to pass.")
+_MAY_BE_IMPOSSIBLE = Concern(Worry.SET_UP, "It fails a test that may be impossible to pass.")
 _MOST_NAMED = 5
 
 
@@ -35,6 +42,8 @@ class Marking:
     _stopped: Ungraded | None = None
     _too_easy: dict[str, str] = field(default_factory=dict)
     """What was said of each assignment whose tests pass without any work."""
+    _too_hard: dict[str, str] = field(default_factory=dict)
+    """And of each with a test that may be impossible."""
 
     async def gather_evidence(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
         """Returns what the teacher should know of the set-up."""
@@ -44,17 +53,22 @@ class Marking:
             if notice := await check_starter(assignment, self.witness):
                 self._too_easy[assignment.id] = notice
         found = []
+        passed: dict[str, set[str]] = defaultdict(set)
 
         async def examine(submission: Submission) -> None:
             program, assignment = submission.program, submission.assignment
             if evidence := await self.witness.evidence_if_runnable(program, assignment):
                 found.append((submission, replace(evidence, results=())))
+                passed[assignment.id] |= {r.name for r in evidence.results if r.status == "passed"}
             self.progress.advance()
 
         self.progress.begin("Compiling and testing", len(submissions))
         await for_each(submissions, examine, 2 * self.witness.runner.slots)
         check_builds(found)
-        return (*self._too_easy.values(), *_untested(assignments))
+        for assignment in assignments:
+            if notice := check_blank_tests(assignment, passed[assignment.id]):
+                self._too_hard[assignment.id] = notice
+        return (*self._too_easy.values(), *self._too_hard.values(), *_untested(assignments))
 
     async def mark(self, submissions: Sequence[Submission]) -> None:
         marked = set()
@@ -121,6 +135,7 @@ class Marking:
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
         elif evidence:
             concerns += grade.concerns
+            concerns += [_MAY_BE_IMPOSSIBLE] * (assignment.id in self._too_hard)
             concerns += [_NO_WORK_NEEDED] * (
                 evidence.is_flawless and assignment.id in self._too_easy
             )

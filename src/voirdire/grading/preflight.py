@@ -1,9 +1,10 @@
 """Checks that a class is not about to be failed for the course's own mistake."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter
 
-from voirdire.core.assignment import Assignment, Submission
+from voirdire.core.assignment import Assignment, IoTest, Submission
 from voirdire.core.errors import InputError, RunStopped
 from voirdire.execution import Evidence
 from voirdire.execution.doubts import PASSING
@@ -11,6 +12,7 @@ from voirdire.execution.no_work import passes_without_work, untouched_starter
 from voirdire.execution.witness import Witness
 
 _FEWEST_TO_JUDGE_BY = 5
+_SIDES = (attrgetter("stdin"), attrgetter("stdout"))
 
 
 async def check_reference(assignment: Assignment, witness: Witness) -> None:
@@ -41,6 +43,19 @@ async def check_starter(assignment: Assignment, witness: Witness) -> str:
     starter = untouched_starter(assignment)
     evidence = await witness.evidence_if_runnable(starter, assignment) if starter else None
     return passes_without_work(assignment, evidence)
+
+
+def check_blank_tests(assignment: Assignment, passed_by_some: Collection[str]) -> str:
+    """An empty file among full ones, with nothing to show that the test can be passed."""
+    tests = [test for test in assignment.tests if isinstance(test, IoTest)]
+    sides = [{test.name for test in tests if not side(test)} for side in _SIDES]
+    blank = {name for names in sides if len(names) < len(tests) for name in names}
+    if assignment.reference or not passed_by_some or not (blank := blank - set(passed_by_some)):
+        return ""
+    return (
+        f"Nobody passes these tests of {assignment.id}, whose input or expected output is empty, "
+        f"so marks are held: {', '.join(sorted(blank))}. Mend them, or add a reference solution."
+    )
 
 
 def check_builds(found: Sequence[tuple[Submission, Evidence]]) -> None:

@@ -7,17 +7,15 @@ from voirdire.core.grade import Concern, Worry
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.grading.records import Graded
 
-_LARGEST_COMMON_SCALE = 20
+_LARGEST_COMMON_SCALE = 30
 
 
 def doubt_about_scale(grades: Sequence[Graded]) -> str:
     """What to tell the teacher, if anything."""
-    given = [(each, score) for each in grades for score in _own_scores(each)]
-    highest = max((score for _, score in given), default=0)
-    # If it tells programs apart, and gives even a right one half marks, that may be its top.
-    tells_apart = len({score for _, score in given}) > 1
-    has_seen_the_best = any(0 < each.tests_passed == each.tests_total for each, _ in given)
-    limit = FULL_MARKS / 2 if tells_apart and has_seen_the_best else _LARGEST_COMMON_SCALE
+    given = {score for each in grades for score in _own_scores(each)}
+    highest = max(given, default=0)
+    # If it tells programs apart, and gives the best of them half marks, that may be its top.
+    limit = FULL_MARKS / 2 if len(given) > 1 else _LARGEST_COMMON_SCALE
     if not 0 < highest <= limit:
         return ""
     return (

@@ -8,6 +8,7 @@ from contextlib import suppress
 _STDIN, _STDOUT, _STDERR = range(3)
 _CHUNK = 1 << 16
 _OUTPUT_MODES, _LOCAL_MODES = 1, 3
+_CTRL_D = b"\x04"
 
 
 class Errors:
@@ -42,11 +43,11 @@ class Errors:
 
 
 class Keyboard:
-    """A terminal in place of standard input and output. It has no end of input."""
+    """A terminal in place of standard input and output. Its input ends only in mid-line."""
 
     def __init__(self) -> None:
         with os.fdopen(os.dup(_STDIN), "rb") as given:
-            self._lines = deque(line.rstrip(b"\r\n") + b"\n" for line in given)
+            self._lines = deque(map(_as_typed, given))
         self._file = os.dup(_STDOUT)
         self.descriptor, theirs = os.openpty()
         os.set_blocking(self.descriptor, False)
@@ -80,3 +81,8 @@ class Keyboard:
         os.dup2(self._file, _STDOUT)
         os.close(self._file)
         os.close(self.descriptor)
+
+
+def _as_typed(line: bytes) -> bytes:
+    """A last line with no break is sent by one Ctrl-D, and ended by another."""
+    return line.rstrip(b"\r\n") + b"\n" if line.endswith(b"\n") else line + 2 * _CTRL_D

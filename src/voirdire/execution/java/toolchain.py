@@ -37,6 +37,7 @@ _PROGRAM = "program.jar"
 class Java:
     empty_program: ClassVar[str] = "class Main { public static void main(String[] a) {} }"
     checks_memory: ClassVar[bool] = True
+    seeds: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         self._jdk = Jdk.find()

@@ -56,6 +56,7 @@ _Recipe = tuple[tuple[str, ...], frozenset[str]]
 class _Gcc(ABC):
     empty_program: ClassVar[str] = "int main(void) { return 0; }\n"
     checks_memory: ClassVar[bool] = False
+    seeds: ClassVar[tuple[str, ...]] = ()
     _command: ClassVar[str]
     _suffix: ClassVar[str]
 

@@ -1,6 +1,7 @@
-"""A program that carries on when a statement at its top level raises, as a notebook does."""
+"""A program whose top level cannot keep its functions from being tested."""
 
 import ast
+from collections.abc import Callable
 from contextlib import suppress
 
 from voirdire.core.program import File, Program
@@ -8,24 +9,29 @@ from voirdire.core.python_syntax import parsed
 
 
 def carrying_on(program: Program, caught: str) -> Program | None:
-    """`caught` is as written after `except`. None if there is nothing to change."""
+    """As a notebook does when a cell raises. `caught` is as written after `except`."""
+    handler = ast.ExceptHandler(ast.parse(caught, mode="eval").body, None, [ast.Pass()])
+    return _changed(program, lambda it: ast.Try([it], [handler], [], []) if _may_stop(it) else it)
+
+
+def definitions_alone(program: Program) -> Program | None:
+    return _changed(program, lambda it: ast.Pass() if _only_acts(it) else it)
+
+
+def _changed(program: Program, change: Callable[[ast.stmt], ast.stmt]) -> Program | None:
+    """None if there is nothing to change."""
+
+    def changed(file: File) -> File:
+        module = parsed(file.text.lstrip("\ufeff"))
+        if module and (body := list(map(change, module.body))) != module.body:
+            with suppress(RecursionError, ValueError):
+                return File(file.name, ast.unparse(ast.Module(body, [])))
+        return file
+
     if program.language != "python":
         return None
-    files = tuple(_guarded(file, caught) for file in program.files)
+    files = tuple(map(changed, program.files))
     return Program(program.language, files) if files != program.files else None
-
-
-def _guarded(file: File, caught: str) -> File:
-    module = parsed(file.text.lstrip("\ufeff"))
-    if not module or not any(map(_may_stop, module.body)):
-        return file
-    handler = ast.ExceptHandler(ast.parse(caught, mode="eval").body, None, [ast.Pass()])
-    module.body = [
-        ast.Try([each], [handler], [], []) if _may_stop(each) else each for each in module.body
-    ]
-    with suppress(RecursionError, ValueError):
-        return File(file.name, ast.unparse(module))
-    return file
 
 
 def _may_stop(statement: ast.stmt) -> bool:
@@ -35,3 +41,10 @@ def _may_stop(statement: ast.stmt) -> bool:
         case ast.FunctionDef(decorator_list=[]):
             return False
     return True
+
+
+def _only_acts(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call()) | ast.While():
+            return True
+    return False

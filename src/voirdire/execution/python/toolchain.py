@@ -46,6 +46,7 @@ _PACKAGE_LIMITS = replace(COMPILER_LIMITS, disk_mb=1 << 14, files=1 << 20)
 class Python:
     empty_program: ClassVar[str] = ""
     checks_memory: ClassVar[bool] = True
+    seeds: ClassVar[tuple[str, ...]] = ("PYTHONHASHSEED",)
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         self._sandbox = sandbox

@@ -21,6 +21,7 @@ from voirdire.execution.evidence import KEPT_CHARACTERS, Evidence, Status, TestR
 from voirdire.execution.examination import STATUS_OVER_LIMIT
 from voirdire.execution.layout import Placed, lay_out, write_files
 from voirdire.execution.steadiness import varies
+from voirdire.execution.suite.assertions import excuse
 from voirdire.execution.suite.report import SKIPPED, read_cases
 from voirdire.execution.suite.staging import instructors_files, stage
 from voirdire.execution.toolchain import COMPILER_LIMITS, DoesNotCompile, Toolchain, workplace
@@ -88,8 +89,8 @@ class Suite:
         outcome = self._run(staged, data, self._cpu_seconds)
         results = self._results(outcome)
 
-        def again(indexes: Sequence[int]) -> list[TestResult]:
-            repeated = self._results(self._run(staged, data, self._cpu_seconds))
+        def again(indexes: Sequence[int], seed: int) -> list[TestResult]:
+            repeated = self._results(self._run(staged, data, self._cpu_seconds, seed))
             return [repeated[index] for index in indexes]
 
         own, reference = ([file.text for file in files] for files in (staged, self._reference))
@@ -107,9 +108,12 @@ class Suite:
                 checks_memory=self._toolchain.checks_memory,
             ),
         }
-        said = "\n".join(each.output for each in results if each.status != "passed")
-        found = (*doubts.of_failure(said, outcome.exceeded), *filter(signs.get, signs))
-        return Evidence(True, (), tuple(results), found)
+        said = [each.output for each in results if each.status != "passed"]
+        return Evidence(True, (), tuple(results)).doubting(
+            *doubts.of_failure("\n".join(said), outcome.exceeded),
+            *filter(signs.get, signs),
+            *filter(None, map(excuse, said)),
+        )
 
     def _data(self, staged: Sequence[Placed], enclosures: Enclosures) -> list[Datum]:
         """A student's files configure nothing, and stand for nothing that a program must write."""
@@ -122,7 +126,9 @@ class Suite:
         missing = TestResult("", status, outcome.output[-KEPT_CHARACTERS:])
         return [outcome.cases.get(name) or replace(missing, name=name) for name in self._names]
 
-    def _run(self, staged: Sequence[Placed], data: Sequence[Datum], cpu_seconds: float) -> _Outcome:
+    def _run(
+        self, staged: Sequence[Placed], data: Sequence[Datum], cpu_seconds: float, seed: int = 0
+    ) -> _Outcome:
         tests = instructors_files(self._test)
         with self._turns.shared(), workplace() as built_in, workplace() as directory:
             try:
@@ -148,9 +154,8 @@ class Suite:
             )
             readable = (built_in, *command.readable)
             seal = secrets.token_hex().encode() if command.sealed_report else b""
-            job = Job(
-                command.argv, directory, readable, command.environment, with_room_for(data, limits)
-            )
+            environment = {**command.environment, **dict.fromkeys(self._toolchain.seeds, str(seed))}
+            job = Job(command.argv, directory, readable, environment, with_room_for(data, limits))
             ran = self._sandbox.run(job, seal)
             finished = not ran.exceeded and ran.stdout.endswith(seal)
             reports = sorted(set(directory.glob(pattern)) - there_before) if finished else []
