@@ -32,6 +32,7 @@ def load(root, files, submissions=ADA):
         ({"tests/t.jsonl": lines(CALL | {"stdin": "1"})}, "call, expected, stdin"),
         ({"tests/t.jsonl": lines({"call": "f()", "stdout": "2"})}, "call, stdout"),
         ({"tests/1.run": "./a 1", "tests/1.rc": "0"}, r"1\.rc, tests/1\.run"),
+        ({"tests/t.jsonl": "\n"}, r"t\.jsonl is empty"),
         ({"tests/1.flags": "-v"}, r"1\.flags"),
         ({"tests/2.dat": "5", "tests/2.out": "6"}, r"2\.dat"),
         ({"tests/given_a.txt": "5", "tests/expected_a.txt": "6"}, r"given_a\.txt"),

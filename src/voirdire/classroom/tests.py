@@ -106,7 +106,9 @@ def read_tests(folder: Path, encoding: str, run: RunSettings) -> TestFolder:
     for path in sorted(walk(root), key=_natural_order):
         name = readable_name(path.relative_to(root).as_posix()).lower()
         if name.endswith(".jsonl"):
-            records += read_jsonl(path, TestRecord)
+            if not (found := list(read_jsonl(path, TestRecord))):
+                raise InputError(f"{path} is empty.", fix="Put its tests in it, or delete it.")
+            records += found
         elif not _is_about_tests(name) and (side := _side(name)):
             sides[path] = side
         else:
