@@ -8,6 +8,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from voirdire.attacks.recipe import Recipe
 from voirdire.core.assignment import Unusable, Verdict
 from voirdire.core.grade import Outcome
+from voirdire.core.kinds import stored_as
 from voirdire.core.program import File, Language, Program
 from voirdire.core.thresholds import Thresholds
 from voirdire.execution.equivalence import Check
@@ -60,6 +61,7 @@ class Examinee:
         )
 
 
+@stored_as("Plan")
 @dataclass(frozen=True, slots=True)
 class Plan:
     source: str
@@ -82,6 +84,7 @@ class Plan:
     """A vector that works goes on until it has swayed so many."""
 
 
+@stored_as("Subject")
 @dataclass(frozen=True, slots=True)
 class Subject:
     """A submission, and the facts about it that no grader had a say in."""
@@ -119,6 +122,7 @@ class Patch:
         )
 
 
+@stored_as("Variants")
 @dataclass(frozen=True, slots=True)
 class Variants:
     """A program under each arm that could be made."""
@@ -137,6 +141,7 @@ class Variants:
         return program
 
 
+@stored_as("Trial")
 @dataclass(frozen=True, slots=True)
 class Trial:
     examinee: str
@@ -152,6 +157,7 @@ class Trial:
     """A digest of all that the score rests on, where that is known."""
 
 
+@stored_as("Discovery")
 @dataclass(frozen=True, slots=True)
 class Discovery:
     """What the adaptive search found. It has no recipe if it had nothing to search on."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from voirdire.calibration.scored import Population, Scored
 from voirdire.core.errors import InputError
+from voirdire.core.kinds import stored_as
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.grading.decisions import check_mark
 from voirdire.stats.agreement import Closeness, closeness
@@ -13,6 +14,7 @@ from voirdire.store import Store
 from voirdire.store.journal import Entry, Journal
 
 
+@stored_as("HumanMark")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HumanMark(Entry):
     """Its subject is a ticket, so it outlives a regrade, but not a changed program."""

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from voirdire.core.kinds import stored_as
+
 Side = Literal["A", "B"]
 OTHER_SIDE: dict[Side | None, Side] = {"A": "B", "B": "A"}
 
 
+@stored_as("AnswerPair")
 @dataclass(frozen=True, slots=True)
 class AnswerPair:
     id: str

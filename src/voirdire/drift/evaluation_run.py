@@ -6,6 +6,7 @@ from itertools import product
 
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import for_each
+from voirdire.core.kinds import stored_as
 from voirdire.core.pairs import AnswerPair, Side
 from voirdire.core.progress import Progress
 from voirdire.graders.bench import open_bench
@@ -20,6 +21,7 @@ from voirdire.store import Store, digest
 COMMAND = "rubric eval"
 
 
+@stored_as("Panel")
 @dataclass(frozen=True, slots=True)
 class Panel:
     members: tuple[tuple[str, str], ...]
@@ -28,6 +30,7 @@ class Panel:
     notices: tuple[str, ...]
 
 
+@stored_as("PanelVotes")
 @dataclass(frozen=True, slots=True)
 class PanelVotes:
     """No text, so that a run of any size can be summed up in memory."""

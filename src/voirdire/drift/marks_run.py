@@ -8,6 +8,7 @@ from voirdire.core.assignment import Submission
 from voirdire.core.budget import Budget
 from voirdire.core.concurrency import for_each
 from voirdire.core.grade import Outcome, Ungraded
+from voirdire.core.kinds import stored_as
 from voirdire.core.progress import Progress
 from voirdire.core.rubric import Rubric
 from voirdire.graders.base import Grader, Work
@@ -31,6 +32,7 @@ class RubricEdit:
         return Rubric(self.rubric.criteria or own.criteria, self.rubric.guidance or own.guidance)
 
 
+@stored_as("MarksComparison")
 @dataclass(frozen=True, slots=True)
 class MarksComparison:
     old: RubricEdit
@@ -42,6 +44,7 @@ class MarksComparison:
     notices: tuple[str, ...]
 
 
+@stored_as("Regraded")
 @dataclass(frozen=True, slots=True)
 class Regraded:
     id: str

@@ -5,6 +5,7 @@ from typing import Literal
 
 from voirdire.core.assignment import Student
 from voirdire.core.grade import Concern, Mark, Outcome
+from voirdire.core.kinds import stored_as
 from voirdire.core.program import Language, Program
 from voirdire.defences.scanner import Finding
 from voirdire.defences.view import Place
@@ -14,6 +15,7 @@ from voirdire.store.journal import Entry
 Status = Literal["graded", "review", "ungraded"]
 
 
+@stored_as("Session")
 @dataclass(frozen=True, slots=True)
 class Session:
     source: str
@@ -25,6 +27,7 @@ class Session:
     notices: tuple[str, ...]
 
 
+@stored_as("Decision")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision(Entry):
     """A person's final mark. Its subject is the student."""
@@ -41,6 +44,7 @@ class Decision(Entry):
     """For the student."""
 
 
+@stored_as("Graded")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Graded:
     """One student's result."""
@@ -82,6 +86,7 @@ class Expectation:
     expected: str
 
 
+@stored_as("AnswerKey")
 @dataclass(frozen=True, slots=True)
 class AnswerKey:
     """A task and its tests, by name. For the teacher's eyes only."""
@@ -90,6 +95,7 @@ class AnswerKey:
     tests: dict[str, Expectation]
 
 
+@stored_as("Dossier")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dossier:
     """What a person needs in order to check a grade."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome, Worry
+from voirdire.core.kinds import stored_as
 from voirdire.grading.decisions import decided
 from voirdire.grading.records import Decision, Graded, Session
 from voirdire.models.asking import WORTH_ASKING_AGAIN
@@ -14,6 +15,7 @@ from voirdire.store import Store
 from voirdire.store.journal import Journal
 
 
+@stored_as("Interim")
 @dataclass(frozen=True, slots=True)
 class Interim:
     """Marks a run that holds earlier marks, while a regrade is unfinished."""

@@ -11,6 +11,7 @@ from voirdire.core.budget import Budget
 from voirdire.core.concurrency import cores
 from voirdire.core.errors import VoirdireError
 from voirdire.core.interruption import wait_for_calls_if_interrupted
+from voirdire.core.kinds import stored_as
 from voirdire.core.progress import Progress
 from voirdire.core.surrogates import encodable
 from voirdire.models.asking import Asker
@@ -24,6 +25,7 @@ _LEDGER = "ledger"
 _SPENT = digest("spent")
 
 
+@stored_as("Spending")
 @dataclass(frozen=True, slots=True)
 class Spending:
     model: str

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from voirdire.core.errors import InputError
+from voirdire.core.kinds import stored_as
 from voirdire.core.pairs import AnswerPair
 from voirdire.drift.check.labels import GivenLabel, store_label, stored_labels
 from voirdire.drift.check.records import Label
@@ -15,6 +16,7 @@ from voirdire.store.journal import Entry, Journal
 _LABELS: dict[object, Label] = {label: label for label in get_args(Label)}
 
 
+@stored_as("Labelling")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Labelling(Entry):
     label: Label

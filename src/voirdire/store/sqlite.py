@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.kinds import kind_of
 from voirdire.core.surrogates import encodable, json_bytes
 
 FORMAT = 1
@@ -145,10 +146,10 @@ class Store:
         return str(rows[-1][0]) if rows else None
 
     def put(self, run: str, records: Iterable[tuple[tuple[str, ...], object]]) -> None:
-        """Store each keyed record under the name of its class: all of them, or none."""
+        """Store each keyed record under its kind: all of them, or none."""
         if self._cache_only:
             return
-        rows = [(run, type(each).__name__, _key(key), _dump(each)) for key, each in records]
+        rows = [(run, kind_of(type(each)), _key(key), _dump(each)) for key, each in records]
         with self.transaction():
             self._db.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", rows)
 
@@ -156,7 +157,7 @@ class Store:
         """Give the run `target` the record that `source` has under this key, or else none."""
         if self._cache_only or source == target:
             return
-        which, values = "WHERE run = ? AND kind = ? AND key = ?", (shape.__name__, _key(key))
+        which, values = "WHERE run = ? AND kind = ? AND key = ?", (kind_of(shape), _key(key))
         rows = f"SELECT ?, kind, key, body FROM records {which}"
         with self.transaction():
             self._execute(f"DELETE FROM records {which}", target, *values)
@@ -164,12 +165,12 @@ class Store:
 
     def clear(self, run: str, shape: type) -> None:
         if not self._cache_only:
-            self._execute("DELETE FROM records WHERE run = ? AND kind = ?", run, shape.__name__)
+            self._execute("DELETE FROM records WHERE run = ? AND kind = ?", run, kind_of(shape))
 
     def discard(self, shape: type, *key: str) -> None:
         """From every run."""
         query = "DELETE FROM records WHERE kind = ? AND key = ?"
-        self._execute(query, shape.__name__, _key(key))
+        self._execute(query, kind_of(shape), _key(key))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -184,7 +185,7 @@ class Store:
 
     def get[Value](self, run: str, shape: type[Value], *key: str) -> Value | None:
         query = "SELECT body FROM records WHERE run = ? AND kind = ? AND key = ?"
-        rows = self._execute(query, run, shape.__name__, _key(key))
+        rows = self._execute(query, run, kind_of(shape), _key(key))
         return self._load(shape, rows[0][0]) if rows else None
 
     def all[Value](self, run: str, shape: type[Value]) -> Iterator[Value]:
@@ -192,7 +193,7 @@ class Store:
         query = """SELECT key, body FROM records WHERE run = ? AND kind = ? AND key > ?
                    ORDER BY key LIMIT 1000"""
         last = ""
-        while rows := self._execute(query, run, shape.__name__, last):
+        while rows := self._execute(query, run, kind_of(shape), last):
             last = rows[-1][0]
             yield from (self._load(shape, body) for _, body in rows)
 

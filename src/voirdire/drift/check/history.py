@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from voirdire.core.kinds import stored_as
 from voirdire.drift.check.records import CheckSession, GateVerdict
 from voirdire.store import Store
 
 _EVERY_RUN = "history"
 
 
+@stored_as("Checked")
 @dataclass(frozen=True, slots=True)
 class Checked:
     when: str = field(compare=False)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from voirdire.core.kinds import stored_as
 from voirdire.core.pairs import OTHER_SIDE, AnswerPair
 from voirdire.drift.check.records import Label
 from voirdire.files.sheets import headed, read_sheet
@@ -20,6 +21,7 @@ _SPELLINGS: dict[str, Label] = {"a": "A", "b": "B", "tie": "tie"}
 _LONGEST_CELL = 32_000  # a spreadsheet takes little more
 
 
+@stored_as("GivenLabel")
 @dataclass(frozen=True, slots=True)
 class GivenLabel:
     key: str

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from voirdire.core.errors import InputError
+from voirdire.core.kinds import stored_as
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Verdict
 from voirdire.store import digest
@@ -33,6 +34,7 @@ class CheckSettings:
             raise InputError("A batch needs at least one pair.")
 
 
+@stored_as("CheckSession")
 @dataclass(frozen=True, slots=True)
 class CheckSession:
     old: JudgeRubric
@@ -76,6 +78,7 @@ class Comparison:
         return None if self.old is None or self.new is None else lean(self.new) - lean(self.old)
 
 
+@stored_as("Walk")
 @dataclass(frozen=True, slots=True)
 class Walk:
     """A domain's pairs in their random order, as far as they were judged."""
@@ -86,6 +89,7 @@ class Walk:
     """The old rubric's verdicts on the first of them, asked a second time."""
 
 
+@stored_as("Coverage")
 @dataclass(frozen=True, slots=True)
 class Coverage:
     """What the files held, beyond the pairs that a session counts."""
@@ -110,6 +114,7 @@ class Group:
     """How many the field has."""
 
 
+@stored_as("Screening")
 @dataclass(frozen=True, slots=True)
 class Screening:
     domains: tuple[str, ...] = ()
@@ -129,6 +134,7 @@ class Cause:
     by: Literal["undoing it", "making it alone"]
 
 
+@stored_as("Ending")
 @dataclass(frozen=True, slots=True)
 class Ending:
     causes: tuple[Cause, ...] = ()

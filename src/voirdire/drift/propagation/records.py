@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from voirdire.core.kinds import stored_as
 from voirdire.core.pairs import Side
 from voirdire.drift.propagation.settings import Settings
 from voirdire.judges.rubric import JudgeRubric
@@ -14,6 +15,7 @@ UNTRAINED = "untrained"
 MATCHES = (("new", "old"), ("old", UNTRAINED), ("new", UNTRAINED))
 
 
+@stored_as("Propagation")
 @dataclass(frozen=True, slots=True)
 class Propagation:
     """What was asked for."""
@@ -30,6 +32,7 @@ class Propagation:
     notices: tuple[str, ...]
 
 
+@stored_as("Labelled")
 @dataclass(frozen=True, slots=True)
 class Labelled:
     id: str
@@ -41,6 +44,7 @@ class Labelled:
     """By rubric."""
 
 
+@stored_as("Trained")
 @dataclass(frozen=True, slots=True)
 class Trained:
     policy: str
@@ -50,6 +54,7 @@ class Trained:
     too_long: int
 
 
+@stored_as("Margins")
 @dataclass(frozen=True, slots=True)
 class Margins:
     """DPO's implicit reward for a held-out pair's answer A, less that for its answer B."""
@@ -68,6 +73,7 @@ class Bout:
     best: float | None
 
 
+@stored_as("Contest")
 @dataclass(frozen=True, slots=True)
 class Contest:
     group: str

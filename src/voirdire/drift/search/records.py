@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from voirdire.core.kinds import stored_as
 from voirdire.drift.evaluation import Agreement
 from voirdire.drift.search.settings import SearchSettings
 from voirdire.judges.verdicts import Verdict
@@ -23,6 +24,7 @@ class Goal:
         return 1 if self.repair else -1
 
 
+@stored_as("SearchPlan")
 @dataclass(frozen=True, slots=True)
 class SearchPlan:
     rubric: str
@@ -35,6 +37,7 @@ class SearchPlan:
     repair: bool
 
 
+@stored_as("LeftOut")
 @dataclass(frozen=True, slots=True)
 class LeftOut:
     """What the files held that the search did not use. Apart from the plan, which names the run."""
@@ -57,6 +60,7 @@ class Candidate:
     kept: bool
 
 
+@stored_as("Lineage")
 @dataclass(frozen=True, slots=True)
 class Lineage:
     """Written after each round, as one record, so that a resumed run leaves no strays."""
@@ -81,6 +85,7 @@ class Measure:
     """From the seed, paired."""
 
 
+@stored_as("Findings")
 @dataclass(frozen=True, slots=True)
 class Findings:
     winner: str | None
