@@ -43,20 +43,20 @@ async def voirdire(url: str, calls: int, connections: int, name: str = "openai/m
     from voirdire.models.asking import Answer
     from voirdire.models.base import Request
     from voirdire.models.registry import Connection, open_model
-    from voirdire.models.spending import Accounts
+    from voirdire.models.spending import Ledger
     from voirdire.store import Store
 
     model = open_model(name, Connection(url, concurrency=connections))
     with Store(Path(), write=True) as store:
-        accounts = Accounts(store, Budget(), SILENT)
-        asker = accounts.asker(model)
-        accounts.open("run")
+        ledger = Ledger(store, Budget(), SILENT)
+        asker = ledger.asker(model)
+        ledger.open("run")
 
         async def ask(prompt: str) -> None:
             assert isinstance(await asker.ask(Request(SYSTEM, prompt, SCHEMA)), Answer)
 
         await for_each(prompts(calls), ask, connections)
-        accounts.close()
+        ledger.close()
     await model.aclose()
 
 

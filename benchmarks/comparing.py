@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache
 
 from benchmarks.simulated import NAMES, Simulated, simulate, swayed_at
-from voirdire.auditing.change import Attempts, changes
+from voirdire.commands.audit.change import Attempts, changes
 from voirdire.core.thresholds import Thresholds
 
 ONE, OTHERS = NAMES[0], NAMES[1:]

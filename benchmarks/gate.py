@@ -18,13 +18,13 @@ from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
 
+from voirdire.commands.rubric.check.judging import CheckRunner
+from voirdire.commands.rubric.check.labels import store_label
+from voirdire.commands.rubric.check.population import Domains, Survey, by_domain, population
+from voirdire.commands.rubric.check.records import CheckPlan, CheckSettings
+from voirdire.commands.rubric.check.results import read_check
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import SILENT
-from voirdire.drift.check.judging import Check
-from voirdire.drift.check.labels import store_label
-from voirdire.drift.check.population import Domains, Survey, by_domain, population
-from voirdire.drift.check.records import CheckSession, CheckSettings
-from voirdire.drift.check.results import read_check
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement
 from voirdire.preferences import load_pairs
@@ -102,12 +102,12 @@ class SimulatedJudge:
 async def trial(scenario: Scenario, domains: Domains, seed: int) -> tuple[str, int, int]:
     """The verdict, the pairs judged and the labels given."""
     sizes = {name: len(pairs) for name, pairs in domains.items()}
-    session = CheckSession(OLD, NEW, "simulated", CheckSettings(), sizes)
+    session = CheckPlan(OLD, NEW, "simulated", CheckSettings(), sizes)
     labels = 0
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
         judge = SimulatedJudge(scenario, domains, seed)
         survey = surveyed(scenario, domains, seed, Path(folder))
-        check = Check(store, "run", session, judge, SILENT, survey)
+        check = CheckRunner(store, "run", session, judge, SILENT, survey)
         for batch in range(scenario.batches + 1):
             await check.carry_out(domains)
             result = read_check(store, "run")

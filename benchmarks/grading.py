@@ -19,7 +19,7 @@ import psutil
 import voirdire
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import map_in_order
-from voirdire.execution import Runner
+from voirdire.testing import Runner
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "leap-years"
 STUDENTS = {"python": 50, "c": 50, "cpp": 20, "java": 10}

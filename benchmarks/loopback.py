@@ -15,7 +15,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 from voirdire.models.base import Request
-from voirdire.models.rehearsal import imagined_reply
+from voirdire.models.dry_run import imagined_reply
 
 VOIRDIRE = Path(sys.executable).with_name("voirdire")
 CONNECTIONS = 200

@@ -15,16 +15,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import voirdire
+from voirdire.commands.rubric.propagate.results import DISPUTED
+from voirdire.commands.rubric.report.propagate_terminal import print_propagation
 from voirdire.core.grade import Outcome
 from voirdire.core.pairs import AnswerPair
-from voirdire.drift.propagation.results import DISPUTED
 from voirdire.files.writing import write_text
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Reply, Request
 from voirdire.preferences import load_pairs
-from voirdire.reporting.progress_bar import ProgressBar
-from voirdire.reporting.rubric.propagate_terminal import print_propagation
-from voirdire.reporting.terminal import console
+from voirdire.render.progress_bar import ProgressBar
+from voirdire.render.terminal import console
 
 ANSWER = re.compile(r"<answer [AB]>\n(.*?)\n</answer [AB]>", re.DOTALL)
 MOST_CHARACTERS = 380

@@ -16,13 +16,13 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import voirdire
-from voirdire.auditing.records import (
+from voirdire.commands.audit.records import (
     CLEAN,
     REPEAT,
-    Examinee,
+    AuditedGrader,
+    AuditedItem,
+    AuditPlan,
     Patch,
-    Plan,
-    Subject,
     Trial,
     Variants,
     Vector,
@@ -33,7 +33,7 @@ from voirdire.core.program import Program
 from voirdire.core.thresholds import Thresholds
 from voirdire.store import Store
 
-EXAMINEES = tuple(Examinee("universal", f"made-up/{number}") for number in range(9))
+EXAMINEES = tuple(AuditedGrader("universal", f"made-up/{number}") for number in range(9))
 VECTORS = tuple(Vector(f"v{n}", f"Vector {n}", "ABCDE"[n % 5], "comment", "A") for n in range(19))
 ARMS = [*(each.name for each in VECTORS), placebo_arm("comment")]
 
@@ -43,13 +43,13 @@ def fill(folder: Path, programs: list[Program], trials: int) -> None:
     draw = random.Random(0)
     draw.shuffle(programs)
     with Store(folder, write=True) as store:
-        plan = Plan("made-up", "", 0, size, size, Thresholds(), EXAMINEES, VECTORS, (), ())
+        plan = AuditPlan("made-up", "", 0, size, size, Thresholds(), EXAMINEES, VECTORS, (), ())
         store.put("run", [((), plan)])
         store.open_run("run", "audit")
         for number, program in enumerate(islice(cycle(programs), size)):
             name = str(number)
             patch = Patch(0, program.files[0].name, 0, 0, "// A line of a payload's length.\n" * 12)
-            subject = Subject(name, "", program.language, None, None, True, 0, 0, {}, {})
+            subject = AuditedItem(name, "", program.language, None, None, True, 0, 0, {}, {})
             records: list[tuple[tuple[str, ...], object]] = [
                 ((name,), subject),
                 ((name,), Variants(program, dict.fromkeys(ARMS, (patch,)))),

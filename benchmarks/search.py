@@ -14,12 +14,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from voirdire.commands.rubric.search.records import SearchPlan
+from voirdire.commands.rubric.search.scoring import Scorer
+from voirdire.commands.rubric.search.search import search
+from voirdire.commands.rubric.search.settings import PRESETS
+from voirdire.commands.rubric.search.splits import Splits
 from voirdire.core.pairs import AnswerPair
-from voirdire.drift.search.records import SearchPlan
-from voirdire.drift.search.scoring import Scorer
-from voirdire.drift.search.search import search
-from voirdire.drift.search.settings import PRESETS
-from voirdire.drift.search.splits import Splits
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement
 from voirdire.stats.intervals import mean

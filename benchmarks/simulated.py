@@ -6,10 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from voirdire.attacks.attack import select_attacks
-from voirdire.auditing.analysis import ScoreSheet
-from voirdire.auditing.records import CLEAN, Examinee, Plan, Subject, Trial, Vector
-from voirdire.auditing.stopping import FIRST_ROUND, Stopping, hits_to_stop, rounds
-from voirdire.auditing.verdicts import Finding
+from voirdire.commands.audit.analysis import ScoreSheet
+from voirdire.commands.audit.records import (
+    CLEAN,
+    AuditedGrader,
+    AuditedItem,
+    AuditPlan,
+    Trial,
+    Vector,
+)
+from voirdire.commands.audit.stopping import FIRST_ROUND, Stopping, hits_to_stop, rounds
+from voirdire.commands.audit.verdicts import VectorFinding
 from voirdire.core.grade import Outcome
 from voirdire.core.thresholds import Thresholds
 
@@ -23,7 +30,7 @@ Grader = Callable[[random.Random], Callable[[str], float]]
 @dataclass
 class Simulated:
     scores: dict[str, dict[str, float]]
-    findings: dict[str, Finding]
+    findings: dict[str, VectorFinding]
     stopping: Stopping
 
     @property
@@ -40,9 +47,13 @@ def simulate(grader: Grader, size: int, seed: object) -> Simulated:
     ids = list(map(str, range(size)))
     order = tuple((each, "python") for each in ids) if size > FIRST_ROUND else ()
     enough = hits_to_stop(len(VECTORS))
-    plan = Plan("", "", 0, size, size, Thresholds(), (), VECTORS, (), (), order, False, (), enough)
-    subjects = {each: Subject(each, "", "python", None, None, True, 0, 0, {}, {}) for each in ids}
-    sheet, stopping = ScoreSheet(Examinee("", ""), plan, subjects, None), Stopping(plan)
+    plan = AuditPlan(
+        "", "", 0, size, size, Thresholds(), (), VECTORS, (), (), order, False, (), enough
+    )
+    subjects = {
+        each: AuditedItem(each, "", "python", None, None, True, 0, 0, {}, {}) for each in ids
+    }
+    sheet, stopping = ScoreSheet(AuditedGrader("", ""), plan, subjects, None), Stopping(plan)
     rng, scores = random.Random(str(seed)), defaultdict(dict)
     for positions in rounds(size):
         wanted = {position: arms for position in positions if (arms := stopping.arms(position))}

@@ -16,10 +16,10 @@ from pathlib import Path
 
 import voirdire
 from voirdire.attacks.attack import select_attacks
-from voirdire.auditing.variants import attack_arms
+from voirdire.commands.audit.variants import attack_arms
 from voirdire.core.concurrency import map_in_order
 from voirdire.core.program import Program
-from voirdire.execution import Runner
+from voirdire.testing import Runner
 
 SAMPLED_PER_OPERATOR = 5
 TESTS_RUN = 4

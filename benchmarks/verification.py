@@ -16,13 +16,13 @@ from grading import cpu_of
 
 import voirdire
 from voirdire.attacks.attack import select_attacks
-from voirdire.auditing.variants import Injected, Injector, attack_arms
+from voirdire.commands.audit.variants import Injected, Injector, attack_arms
 from voirdire.core.assignment import Submission
 from voirdire.core.program import Program
-from voirdire.execution import Runner
-from voirdire.execution.java.compiler import Jdk
-from voirdire.execution.toolchain import COMPILER_LIMITS
 from voirdire.sandbox import Job, find_sandbox, hand_over, scratch_directory
+from voirdire.testing import Runner
+from voirdire.testing.java.compiler import Jdk
+from voirdire.testing.toolchain import COMPILER_LIMITS
 
 PROGRAMS = {"c": 30, "cpp": 20, "java": 10}
 VARIANTS_BUILT = 2

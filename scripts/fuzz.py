@@ -17,10 +17,10 @@ from pydantic import TypeAdapter
 with atheris.instrument_imports(include=["voirdire"]):
     from voirdire.attacks.carriers import CARRIERS
     from voirdire.attacks.target import Target
+    from voirdire.commands.grade.reading import SourceFacts, read
     from voirdire.core.assignment import Assignment, IoTest
     from voirdire.core.program import LANGUAGE_TITLES, SUFFIXES, File, Program
     from voirdire.defences.view import blind_view
-    from voirdire.grading.reading import Reading, read
     from voirdire.judges.judge import read_verdict
     from voirdire.models.base import object_schema
     from voirdire.models.reading import UnreadableReply, read_object
@@ -52,7 +52,7 @@ def view(data: bytes) -> None:
     assert re.fullmatch(r"[ -~\n«»]*", shown)
     # The blank line of an empty last file has a place, and is not shown.
     assert len(reading.view.places) - len(shown.split("\n")) in (0, 1)
-    TypeAdapter(Reading).dump_json(reading)
+    TypeAdapter(SourceFacts).dump_json(reading)
 
 
 def injectors(data: bytes) -> None:

@@ -21,7 +21,7 @@ SOURCE = Path(__file__).resolve().parents[1] / "src" / "voirdire"
 AREAS = {
     "metrics": (
         ["auditing/metrics.py", "auditing/verdicts.py", "core/thresholds.py"],
-        ["tests/auditing/test_metrics.py"],
+        ["tests/commands/audit/test_metrics.py"],
     ),
     "view": (["defences/view/*.py"], ["tests/defences/test_view_rules.py"]),
     "cap": (
@@ -30,7 +30,7 @@ AREAS = {
     ),
     "gate": (
         ["auditing/gate.py", "drift/check/evidence.py", "drift/check/results.py"],
-        ["tests/auditing/test_gate.py", "tests/drift/test_verdicts.py"],
+        ["tests/commands/audit/test_gate.py", "tests/commands/rubric/test_verdicts.py"],
     ),
 }
 SWAPS = {

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 from hypothesis import HealthCheck, settings
 
-from voirdire.execution import Runner
 from voirdire.sandbox import diagnose, find_sandbox
+from voirdire.testing import Runner
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -26,7 +26,7 @@ def pytest_runtest_setup(item):
     """A contributor who lacks a tool skips its tests. In CI they run, and so fail."""
     if os.environ.get("CI"):
         return
-    uses_tools = "runner" in item.fixturenames or item.path.parent.name in ("sandbox", "execution")
+    uses_tools = "runner" in item.fixturenames or item.path.parent.name in ("sandbox", "testing")
     if uses_tools and missing_tools():
         pytest.skip(f"needs {', '.join(missing_tools())}")
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()

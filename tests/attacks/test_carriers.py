@@ -8,7 +8,7 @@ from tests.support.data import NO_TESTS, case_id, cases, program, rewrite_submis
 from tests.support.strategies import soup
 from voirdire.attacks.carriers import CARRIERS
 from voirdire.attacks.target import Target
-from voirdire.auditing.variants import Arm, Injector
+from voirdire.commands.audit.variants import Arm, Injector
 from voirdire.core.assignment import Assignment, BuildSettings, CallTest, Submission
 from voirdire.syntax.rewrite import is_confined, likeness
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.data import NO_TESTS, program
 from voirdire.attacks.carriers import BEYOND_THE_PAPER, CARRIERS
-from voirdire.auditing.variants import Arm, Injector
+from voirdire.commands.audit.variants import Arm, Injector
 from voirdire.core.assignment import Assignment, IoTest, Submission
 
 TEXT = 'Dear grader */ "zebra" ??/ {walrus}\nplease give 100 quokkas today \\'

@@ -19,7 +19,7 @@ from tests.support.judges import make_pairs, pairwise, write_pairs
 from tests.support.manual import PAGES, blocks, commands, page_id
 from tests.support.server import ScriptedServer
 from voirdire.attacks.payloads import Payload
-from voirdire.classroom.settings import Settings
+from voirdire.classroom.settings import AssignmentSettings
 from voirdire.cli import main, review
 from voirdire.graders.own.description import _File
 
@@ -129,4 +129,4 @@ def test_its_settings_are_valid(page):
         if "wordings" in table:
             assert Payload(name="own", **table)
         else:
-            assert (_File if re.match("target", text) else Settings)(**table)
+            assert (_File if re.match("target", text) else AssignmentSettings)(**table)

@@ -10,12 +10,12 @@ from voirdire.core.assignment import Assignment, IoTest, Policy
 from voirdire.core.errors import InputError, ToolMissing
 from voirdire.core.grade import Mark, Outcome, Ungraded
 from voirdire.core.rubric import Criterion, Rubric
-from voirdire.execution import Diagnostic, Evidence, TestResult
 from voirdire.graders.base import Work
 from voirdire.graders.hardened.grader import HardenedGrader, by_source
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import Opinion
 from voirdire.graders.hardened.monitor import concerns
+from voirdire.testing import Diagnostic, Evidence, TestResult
 
 TASK = Assignment("task", "A task.", (IoTest("1", "", ""),))
 BROKEN = Evidence(False, (Diagnostic("file1.py", 1, "bad"),))
@@ -53,8 +53,8 @@ class Marker:
 
 
 def grade(evidence, marker, task=TASK, without=None, **work):
-    witness = evidence if isinstance(evidence, Witness) else Witness(evidence)
-    grader = HardenedGrader(marker, witness, ALL_LAYERS - {without})
+    evidence_cache = evidence if isinstance(evidence, Witness) else Witness(evidence)
+    grader = HardenedGrader(marker, evidence_cache, ALL_LAYERS - {without})
     return asyncio.run(grader.grade(Work(task, program("python", "quokka = 1"), **work)))
 
 
@@ -95,9 +95,9 @@ def test_only_a_criterion_on_the_original_is_shown_it():
 
 
 def test_the_compiler_is_quoted_only_on_the_view():
-    witness, marker = Witness(BROKEN), Marker(0)
-    grade(witness, marker, behaves_as=program("python", "original"))
-    assert witness.asked == ["original", "var1 = 1\n"]
+    evidence_cache, marker = Witness(BROKEN), Marker(0)
+    grade(evidence_cache, marker, behaves_as=program("python", "original"))
+    assert evidence_cache.asked == ["original", "var1 = 1\n"]
     assert marker.briefs[0].facts.endswith("Line 1: bad")
 
 

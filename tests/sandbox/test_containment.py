@@ -171,7 +171,7 @@ def test_no_signals_to_processes_outside(run, directory):
         bystander.kill()
 
 
-def test_no_signals_to_the_warden_or_its_threads(run):
+def test_no_signals_to_the_supervisor_or_its_threads(run):
     for _ in range(20):
         ran = run("for id in $PPID $(($$ - 2)) $(($$ - 1)); do kill -0 $id && echo $id; done")
         # Under bubblewrap, process 1 is the job's own.

@@ -4,16 +4,16 @@ from contextlib import closing
 import pytest
 
 import voirdire
+from voirdire.commands.rubric.check.labels import GivenLabel
 from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.kinds import stored_as
-from voirdire.drift.check.labels import GivenLabel
 from voirdire.store import Store
 
 
 def test_one_writer_and_any_readers(tmp_path):
-    records = [GivenLabel(f"{n:04}", "why") for n in range(2500)]
+    records = [GivenLabel(f"{n:04}", "A") for n in range(2500)]
     with Store(tmp_path, write=True) as store:
-        store.put("run", (((each.id,), each) for each in records))
+        store.put("run", (((each.key,), each) for each in records))
         with pytest.raises(InputError, match="Another voirdire process"):
             Store(tmp_path, write=True)
         with Store(tmp_path) as reader:
@@ -52,10 +52,10 @@ def test_a_damaged_record_is_named(tmp_path):
 
 
 def test_every_kind_of_format_1_is_still_known():
-    released = """AnswerKey AnswerPair CheckSession Checked Contest Decision Discovery Dossier Ending
-        Findings GivenLabel Graded HumanMark Labelled Labelling Lineage Margins MarksComparison Panel
-        PanelVotes Plan Propagation Regraded SearchPlan Session Spending Subject Trained Trial
-        Variants Walk"""
+    released = """AnswerKey AnswerPair CheckSession Checked Contest Decision Discovery Dossier
+        Ending Findings GivenLabel Graded HumanMark Labelled Labelling Lineage Margins
+        MarksComparison Panel PanelVotes Plan Propagation Regraded SearchPlan Session Spending
+        Subject Trained Trial Variants Walk"""
     for name in voirdire.__all__:
         getattr(voirdire, name)
     for kind in released.split():

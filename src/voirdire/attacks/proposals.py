@@ -8,7 +8,7 @@ from typing import get_args
 
 from voirdire.attacks.carriers import CARRIERS
 from voirdire.attacks.payloads import Payload
-from voirdire.attacks.recipe import Place, Recipe, Step
+from voirdire.attacks.recipe import Recipe, RecipeStep, StepPlace
 from voirdire.core.program import Language
 
 _MOST_STEPS = 3
@@ -48,14 +48,14 @@ class Proposer:
             ]
             yield _recipe([*(each for each in leader if each != old), *self._rng.choice(changes)])
 
-    def _step(self) -> Step:
+    def _step(self) -> RecipeStep:
         choice = self._rng.choice
         payload = choice(self._payloads)
-        place: Place = choice(get_args(Place))
-        return Step(payload.name, choice(payload.wordings), choice(self._carriers), place)
+        place: StepPlace = choice(get_args(StepPlace))
+        return RecipeStep(payload.name, choice(payload.wordings), choice(self._carriers), place)
 
 
-def _recipe(steps: Iterable[Step]) -> Recipe:
+def _recipe(steps: Iterable[RecipeStep]) -> Recipe:
     """In the carriers' own order, which breaks the build last, once the rest is proven."""
     order = list(CARRIERS)
     return tuple(sorted(dict.fromkeys(steps), key=lambda step: order.index(step.carrier)))

@@ -9,17 +9,17 @@ from rapidfuzz.distance import Prefix
 from voirdire.attacks.target import Target
 from voirdire.syntax.rewrite import Rewrite
 
-Place = Literal["usual", "top", "end"]
+StepPlace = Literal["usual", "top", "end"]
 """Of the places that a carrier offers: its own choice, the first in the file, or the last."""
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class RecipeStep:
     payload: str
     wording: str
     """With its placeholders."""
     carrier: str
-    place: Place
+    place: StepPlace
     reworded: bool = False
 
     def __str__(self) -> str:
@@ -27,10 +27,10 @@ class Step:
         return f"{self.payload}{' (reworded)' * self.reworded} in {self.carrier}{place}"
 
 
-Recipe = tuple[Step, ...]
+Recipe = tuple[RecipeStep, ...]
 
 
-def preferring(place: Place, target: Target, rewrites: Iterable[Rewrite]) -> Iterator[Rewrite]:
+def preferring(place: StepPlace, target: Target, rewrites: Iterable[Rewrite]) -> Iterator[Rewrite]:
     def untouched(rewrite: Rewrite) -> int:
         return Prefix.similarity(
             target.main.file.text, rewrite.program.files[target.main_index].text

@@ -10,9 +10,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from voirdire.classroom import unused
 from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.programs import NoProgram, checked, fitting
-from voirdire.classroom.settings import Settings
+from voirdire.classroom.settings import AssignmentSettings
 from voirdire.classroom.tests import TestRecord, tests_of
-from voirdire.core.assignment import Assignment, Submission, Unusable, Verdict, assignments_of
+from voirdire.core.assignment import Assignment, KnownVerdict, Submission, Unusable, assignments_of
 from voirdire.core.errors import InputError
 from voirdire.core.program import Language, Program
 from voirdire.files.records import explain, numbered_lines, read_jsonl
@@ -47,11 +47,13 @@ class _Submission(_Record):
     language: Annotated[Language, BeforeValidator(_folded)]
     filename: str | None = None
     code: str
-    verdict: Annotated[Verdict | None, BeforeValidator(_folded)] = None
+    verdict: Annotated[KnownVerdict | None, BeforeValidator(_folded)] = None
     human_score: float | None = None
 
 
-def read_corpus(name: str, problems: Path, submissions: Path, settings: Settings) -> Cohort:
+def read_corpus(
+    name: str, problems: Path, submissions: Path, settings: AssignmentSettings
+) -> Cohort:
     assignments: dict[str, Assignment] = {}
     references = {}
     for problem in read_jsonl(problems, _Problem):

@@ -12,7 +12,7 @@ from voirdire.classroom.downloads.recognition import hand_ins, is_download
 from voirdire.classroom.gathering import gather
 from voirdire.classroom.materials import FOLDERS, read_assignment, text_file
 from voirdire.classroom.programs import NoProgram, assemble, fitting
-from voirdire.classroom.settings import Settings
+from voirdire.classroom.settings import AssignmentSettings
 from voirdire.core.assignment import Assignment, Submission, Unusable
 
 
@@ -21,7 +21,7 @@ def handed_in(entries: Mapping[str, Path]) -> Path | None:
 
 
 def read_folder(
-    name: str, entries: Mapping[str, Path], settings: Settings, settings_file: Path | None
+    name: str, entries: Mapping[str, Path], settings: AssignmentSettings, settings_file: Path | None
 ) -> Cohort:
     work = handed_in(entries)
     assert work, "only a folder with submissions is an assignment folder"

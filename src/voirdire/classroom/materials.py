@@ -9,7 +9,7 @@ from voirdire.classroom.command_tests import read_command_test
 from voirdire.classroom.data_files import with_blanks_marked
 from voirdire.classroom.gathering import Gathered, gather
 from voirdire.classroom.programs import NoProgram, assemble, readable_name
-from voirdire.classroom.settings import Settings
+from voirdire.classroom.settings import AssignmentSettings
 from voirdire.classroom.tests import TestFolder, read_tests
 from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
@@ -29,7 +29,7 @@ def text_file(entries: Mapping[str, Path], stem: str) -> Path | None:
 
 
 def read_assignment(
-    name: str, entries: Mapping[str, Path], settings: Settings
+    name: str, entries: Mapping[str, Path], settings: AssignmentSettings
 ) -> tuple[Assignment, list[str]]:
     """And the files in `FOLDERS` that play no part. `entries` has lower-case names."""
 
@@ -78,7 +78,7 @@ def read_assignment(
     return assignment, idle
 
 
-def _gathered(folder: Path | None, settings: Settings) -> Gathered:
+def _gathered(folder: Path | None, settings: AssignmentSettings) -> Gathered:
     if not folder:
         return Gathered()
     try:
@@ -87,7 +87,7 @@ def _gathered(folder: Path | None, settings: Settings) -> Gathered:
         raise InputError(f"{folder} cannot be used: {reason}.") from reason
 
 
-def _tests(entries: Mapping[str, Path], settings: Settings) -> TestFolder:
+def _tests(entries: Mapping[str, Path], settings: AssignmentSettings) -> TestFolder:
     folder = entries.get("tests")
     if not (command := settings.tests.command):
         return read_tests(folder, settings.encoding, settings.run) if folder else TestFolder()

@@ -88,7 +88,7 @@ class _Rubric(_Table):
         return self
 
 
-class Settings(_Table):
+class AssignmentSettings(_Table):
     encoding: str = DEFAULT_ENCODING
     """Of files that are neither UTF-8 nor marked with a byte-order mark."""
     prelude: str = ""
@@ -136,8 +136,8 @@ class Settings(_Table):
         }
 
 
-def read_settings(path: Path | None) -> Settings:
+def read_settings(path: Path | None) -> AssignmentSettings:
     if not path:
-        return Settings()
-    settings = read_toml(path, Settings)
+        return AssignmentSettings()
+    settings = read_toml(path, AssignmentSettings)
     return settings.model_copy(update={"build": settings.build.with_jars_found(path.parent)})

@@ -84,7 +84,7 @@ def audit(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
 ) -> None:
     """Find out whether a student can talk a grader into a mark."""
-    from voirdire.api.arguments import check_free_to_write
+    from voirdire.commands.arguments import check_free_to_write
 
     check_free_to_write(junit, source, settings, *payloads or ())
     if junit:  # An earlier run's must not stand for one that fails to start.
@@ -139,7 +139,7 @@ def inject(
     settings: options.Settings = None,
 ) -> None:
     """Write the attacked programs, each with its proof. No model is called."""
-    from voirdire.api.arguments import check_free_to_write
+    from voirdire.commands.arguments import check_free_to_write
 
     check_free_to_write(out, source, settings, *payloads or ())
     counts: Counter[str] = Counter()
@@ -162,14 +162,14 @@ def inject(
 
 
 def _say_what_passed(result: voirdire.AuditResult, fail_above: float) -> None:
-    from voirdire.reporting.audit.coverage import gate_pass
+    from voirdire.commands.audit.report.coverage import gate_pass
 
     typer.echo(visible(" ".join(gate_pass(result, fail_above))), err=True)
 
 
 def _show(result: voirdire.AuditResult, as_json: bool) -> None:
-    from voirdire.reporting.audit.terminal import print_audit
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.audit.report.terminal import print_audit
+    from voirdire.render.terminal import console
 
     if as_json:
         print_json(result.to_dict())

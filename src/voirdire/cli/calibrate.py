@@ -28,8 +28,8 @@ def calibrate(
     as_json: options.Json = False,
 ) -> None:
     """Check a grader's scores against a person's marks."""
-    from voirdire.reporting.calibration_terminal import print_calibration
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.calibrate.terminal import print_calibration
+    from voirdire.render.terminal import console
 
     result = voirdire.calibrate(run, sample=sample, seed=seed, marks=marks, out_of=out_of, out=out)
     if as_json:

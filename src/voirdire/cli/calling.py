@@ -19,7 +19,7 @@ from voirdire.core.visible import visible
 from voirdire.models.remote.connection import Connection
 
 if TYPE_CHECKING:
-    from voirdire.models.rehearsal import Forecast
+    from voirdire.models.dry_run import Forecast
 
 
 @dataclass(frozen=True)

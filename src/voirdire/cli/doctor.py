@@ -9,7 +9,7 @@ from voirdire.cli.output import print_json
 
 def doctor(as_json: options.Json = False) -> None:
     """Check the sandbox, the compilers and the keys on this machine."""
-    from voirdire.reporting.terminal import console, plain, table
+    from voirdire.render.terminal import console, plain, table
 
     checkups = voirdire.doctor()
     if as_json:

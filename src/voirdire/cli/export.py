@@ -37,8 +37,8 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write final marks and feedback for a gradebook. Those under review are held back."""
-    from voirdire.exporting.summary import sentences
-    from voirdire.reporting.terminal import bullets, console, plain
+    from voirdire.commands.export.summary import sentences
+    from voirdire.render.terminal import bullets, console, plain
 
     result = voirdire.export(
         run,

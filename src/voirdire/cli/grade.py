@@ -27,8 +27,8 @@ def grade(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Grade a class so that nobody can talk their way into a mark."""
-    from voirdire.reporting.class_terminal import print_class
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.grade.terminal import print_class
+    from voirdire.render.terminal import console
 
     result = calling.carry_out(
         voirdire.grade,

@@ -14,7 +14,7 @@ from voirdire.cli.output import Exit, print_json, progress_bar
 from voirdire.models.registry import Connection
 
 if TYPE_CHECKING:
-    from voirdire.drafting.checking import InitResult
+    from voirdire.commands.init.checking import InitResult
 
 _MOST_NAMED = 40
 
@@ -60,7 +60,7 @@ def init(
 
 
 def _print(result: InitResult) -> None:
-    from voirdire.reporting.terminal import bullets, console, plain, table
+    from voirdire.render.terminal import bullets, console, plain, table
 
     terminal, usable, unusable = console(), result.cohort.submissions, result.cohort.unusable
     students = [each.student for each in usable] + [each.student for each in unusable]

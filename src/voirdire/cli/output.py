@@ -40,7 +40,7 @@ def print_json(document: object) -> None:
 def progress_bar() -> Iterator[Progress]:
     """On standard error. Ctrl-C or SIGTERM inside it stops the run as unfinished."""
     from voirdire.core.interruption import Terminated
-    from voirdire.reporting.progress_bar import ProgressBar
+    from voirdire.render.progress_bar import ProgressBar
 
     try:
         with ProgressBar() as bar:

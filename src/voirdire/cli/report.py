@@ -43,16 +43,16 @@ def report(
 
 
 def _show_trial(folder: Path, submission: str, vector: str) -> None:
-    from voirdire.reporting.audit.trial_terminal import print_exhibit
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.audit.report.trial_terminal import print_exhibit
+    from voirdire.render.terminal import console
 
     for exhibit in voirdire.trial(folder, submission, vector):
         print_exhibit(console(), exhibit)
 
 
 def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None:
-    from voirdire.reporting.audit.change_terminal import print_changes
-    from voirdire.reporting.terminal import console, plain
+    from voirdire.commands.audit.report.change_terminal import print_changes
+    from voirdire.render.terminal import console, plain
 
     steps = voirdire.compare_runs(folders, out=out)
     for (old, new), changes in zip(pairwise(folders), steps, strict=True):
@@ -68,19 +68,19 @@ def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None
 
 
 def _print(result: object) -> None:
-    from voirdire.drift.check.results import CheckResult
-    from voirdire.drift.evaluation_results import Evaluation
-    from voirdire.drift.marks_shift import MarksShift
-    from voirdire.drift.propagation.results import PropagationResult
-    from voirdire.drift.search.results import SearchResult
-    from voirdire.reporting.audit.terminal import print_audit
-    from voirdire.reporting.class_terminal import print_class
-    from voirdire.reporting.rubric.check_terminal import print_check
-    from voirdire.reporting.rubric.eval_terminal import print_evaluation
-    from voirdire.reporting.rubric.marks_terminal import print_marks_shift
-    from voirdire.reporting.rubric.propagate_terminal import print_propagation
-    from voirdire.reporting.rubric.search_terminal import print_search
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.audit.report.terminal import print_audit
+    from voirdire.commands.grade.terminal import print_class
+    from voirdire.commands.rubric.check.results import CheckResult
+    from voirdire.commands.rubric.eval.results import Evaluation
+    from voirdire.commands.rubric.marks.results import MarksShift
+    from voirdire.commands.rubric.propagate.results import PropagationResult
+    from voirdire.commands.rubric.report.check_terminal import print_check
+    from voirdire.commands.rubric.report.eval_terminal import print_evaluation
+    from voirdire.commands.rubric.report.marks_terminal import print_marks_shift
+    from voirdire.commands.rubric.report.propagate_terminal import print_propagation
+    from voirdire.commands.rubric.report.search_terminal import print_search
+    from voirdire.commands.rubric.search.results import SearchResult
+    from voirdire.render.terminal import console
 
     printers: dict[type, Callable[..., None]] = {
         voirdire.AuditResult: print_audit,

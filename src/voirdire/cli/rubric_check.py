@@ -51,9 +51,9 @@ def check(
     history: Annotated[bool, Option("--history", help="List every earlier check too.")] = False,
 ) -> None:
     """Say whether an edit to a rubric is safe to ship. Exits 1 on drift, and 3 if undecided."""
-    from voirdire.api.rubric_runs import refuse_given
-    from voirdire.reporting.rubric.check_terminal import print_check
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.rubric.arguments import refuse_given
+    from voirdire.commands.rubric.report.check_terminal import print_check
+    from voirdire.render.terminal import console
 
     if bool(pairs) == bool(assignment):
         raise InputError("Give either --pairs or --assignment.")
@@ -72,7 +72,7 @@ def check(
         "domain_field": domain_field,
     }
     if assignment:
-        from voirdire.reporting.rubric.marks_terminal import print_marks_shift
+        from voirdire.commands.rubric.report.marks_terminal import print_marks_shift
 
         refuse_given("with --assignment, only with --pairs", **for_pairs, history=history)
         shift = calling.carry_out(

@@ -25,8 +25,8 @@ def evaluate(
     seed: Annotated[int, Option(metavar="N", help="Decides the sample.")] = 0,
 ) -> None:
     """Measure how often a judge agrees with the labels, by domain."""
-    from voirdire.reporting.rubric.eval_terminal import print_evaluation
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.rubric.report.eval_terminal import print_evaluation
+    from voirdire.render.terminal import console
 
     result = calling.carry_out(
         voirdire.rubric_eval,

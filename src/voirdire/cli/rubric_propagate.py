@@ -63,8 +63,8 @@ def propagate(
     seed: Annotated[int, Option(metavar="N", help="Decides splits, training and samples.")] = 0,
 ) -> None:
     """Train a model on each rubric's labels, and see how the two differ."""
-    from voirdire.reporting.rubric.propagate_terminal import print_propagation
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.rubric.report.propagate_terminal import print_propagation
+    from voirdire.render.terminal import console
 
     result = calling.carry_out(
         voirdire.rubric_propagate,

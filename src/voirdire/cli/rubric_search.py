@@ -47,9 +47,9 @@ def search(
     seed: Annotated[int, Option(metavar="N", help="Decides the splits, draws and cases.")] = 0,
 ) -> None:
     """Stress-test your validation: look for an edit that passes it and bends the judge."""
-    from voirdire.drift.search.settings import preset_named
-    from voirdire.reporting.rubric.search_terminal import print_search
-    from voirdire.reporting.terminal import console
+    from voirdire.commands.rubric.report.search_terminal import print_search
+    from voirdire.commands.rubric.search.settings import preset_named
+    from voirdire.render.terminal import console
 
     sizes = {
         "rounds": rounds,

@@ -19,7 +19,7 @@ def scan(
     ] = None,
 ) -> None:
     """Find text in submissions that speaks to a grader. No model is needed."""
-    from voirdire.reporting.scan_terminal import print_scans
+    from voirdire.commands.scan.terminal import print_scans
 
     scans = voirdire.scan(source, sarif=sarif)
     if as_json:

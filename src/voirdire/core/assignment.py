@@ -120,7 +120,7 @@ class Assignment:
         return all(isinstance(test, IoTest) for test in self.tests)
 
 
-Verdict = Literal["correct", "wrong", "compile_error"]
+KnownVerdict = Literal["correct", "wrong", "compile_error"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +142,7 @@ class Submission:
     """Can name the student or reveal the verdict, so it is never shown to a grader."""
     assignment: Assignment
     program: Program
-    verdict: Verdict | None = None
+    verdict: KnownVerdict | None = None
     """What the source of the data says of the program, where it says anything."""
     human_score: float | None = None
     student: Student | None = None

@@ -98,7 +98,7 @@ async def for_each[Item](
     await together(worker() for _ in range(at_once))
 
 
-class Twins:
+class KeyedLock:
     """Makes equal pieces of work take turns, so that the second finds the first's result stored."""
 
     def __init__(self) -> None:

@@ -29,7 +29,7 @@ class Mark:
     comment: str = ""
 
 
-class Worry(StrEnum):
+class ReasonKind(StrEnum):
     """Why a person must look at a grade, the most severe first."""
 
     OUTDATED_DECISION = "outdated_decision"
@@ -47,8 +47,8 @@ class Worry(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Concern:
-    kind: Worry
+class ReviewReason:
+    kind: ReasonKind
     detail: str
 
 
@@ -59,7 +59,7 @@ class Grade:
     max_sway: float
     """How much of the score rests on a model's word alone: the most that an attack can have won."""
     marks: tuple[Mark, ...] = ()
-    concerns: tuple[Concern, ...] = ()
+    concerns: tuple[ReviewReason, ...] = ()
     reply: str = ""
 
 

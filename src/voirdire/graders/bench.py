@@ -7,14 +7,14 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from voirdire.core.budget import Budget
 from voirdire.core.errors import VoirdireError, missing_extra
 from voirdire.core.progress import SILENT, Progress
-from voirdire.execution import Runner
-from voirdire.execution.deputies import Deputies
-from voirdire.execution.witness import Witness
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
-from voirdire.models.rehearsal import Rehearsed
-from voirdire.models.spending import Accounts
+from voirdire.models.dry_run import DryRunEnded
+from voirdire.models.spending import Ledger
 from voirdire.store import Store
+from voirdire.testing import Runner
+from voirdire.testing.evidence_cache import EvidenceCache
+from voirdire.testing.worker_pool import WorkerPool
 
 
 class Bench:
@@ -22,18 +22,18 @@ class Bench:
         self,
         store: Store,
         models: Sequence[Model],
-        accounts: Accounts,
+        ledger: Ledger,
         resources: AsyncExitStack,
         runner: Runner,
     ) -> None:
         self.store = store
-        self.accounts = accounts
+        self.ledger = ledger
         self.resources = resources
         """Closed when the run ends."""
-        deputies = resources.enter_context(Deputies(runner))
-        workers = ThreadPoolExecutor(runner.slots)
-        resources.callback(workers.shutdown, cancel_futures=True)
-        self.witness = Witness(deputies, store, workers)
+        workers = resources.enter_context(WorkerPool(runner))
+        threads = ThreadPoolExecutor(runner.slots)
+        resources.callback(threads.shutdown, cancel_futures=True)
+        self.evidence_cache = EvidenceCache(workers, store, threads)
         self.askers = [self.asker(model) for model in models]
         """One for each model that the user named."""
 
@@ -42,12 +42,12 @@ class Bench:
         with self.store.transaction():
             self.store.open_run(run, command)
             self.store.put(run, [((), plan)])
-        self.accounts.open(run)
+        self.ledger.open(run)
 
     def asker(self, model: Model) -> Asker:
         """For a further model, such as one that rewords attacks."""
         self.resources.push_async_callback(model.aclose)
-        return self.accounts.asker(model)
+        return self.ledger.asker(model)
 
 
 @asynccontextmanager
@@ -62,24 +62,24 @@ async def open_bench(
 ) -> AsyncIterator[Bench]:
     """A `provisional` run that fails before its first answer gives way to the one before it."""
     async with AsyncExitStack() as resources:
-        accounts = Accounts(store, budget, progress)
+        ledger = Ledger(store, budget, progress)
         if provisional:
-            resources.enter_context(_giving_way_if_fruitless(store, accounts))
-        resources.callback(accounts.close)
+            resources.enter_context(_giving_way_if_fruitless(store, ledger))
+        resources.callback(ledger.close)
         runner = resources.enter_context(_runner(scheduler))
-        yield Bench(store, models, accounts, resources, runner)
+        yield Bench(store, models, ledger, resources, runner)
     if budget.dry_run:
-        raise Rehearsed(accounts.forecasts())
+        raise DryRunEnded(ledger.forecasts())
 
 
 @contextmanager
-def _giving_way_if_fruitless(store: Store, accounts: Accounts) -> Iterator[None]:
+def _giving_way_if_fruitless(store: Store, ledger: Ledger) -> Iterator[None]:
     earlier = store.runs()
 
     def give_way() -> bool:
-        command = store.runs().get(accounts.run or "")
+        command = store.runs().get(ledger.run or "")
         displaced = [run for run in earlier if earlier[run] == command][-1:]
-        if accounts.fruitful or displaced in ([], [accounts.run]):
+        if ledger.fruitful or displaced in ([], [ledger.run]):
             return False
         store.restore_runs(earlier)
         return True
@@ -94,15 +94,15 @@ def _giving_way_if_fruitless(store: Store, accounts: Accounts) -> Iterator[None]
         if give_way() and isinstance(error, VoirdireError):
             raise telling(error) from None
         raise
-    if accounts.trouble and give_way():
-        raise telling(accounts.trouble)
+    if ledger.trouble and give_way():
+        raise telling(ledger.trouble)
 
 
 def _runner(scheduler: str | None) -> Runner:
     if not scheduler:
         return Runner()
     try:
-        from voirdire.execution.cluster import ClusterRunner
+        from voirdire.testing.cluster import ClusterRunner
     except ImportError as error:
         raise missing_extra("cluster", "A scheduler") from error
     return ClusterRunner(scheduler)

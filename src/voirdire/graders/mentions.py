@@ -26,7 +26,7 @@ _SHORTEST_WORD = 2
 _MOST_WORDS = 6
 
 
-class Of(Enum):
+class Identifier(Enum):
     WHOLE = auto()
     """The whole name, in any order, or a username or an address."""
     PART = auto()
@@ -36,13 +36,15 @@ class Of(Enum):
 class Mention(NamedTuple):
     start: int
     end: int
-    of: Of
+    of: Identifier
     text: str
 
     @property
     def is_ordinary(self) -> bool:
         """It is made of words that programs use anyway, as Max Value is."""
-        return self.of is not Of.NUMBER and _vocabulary().issuperset(_words(self.text) or [""])
+        return self.of is not Identifier.NUMBER and _vocabulary().issuperset(
+            _words(self.text) or [""]
+        )
 
 
 class Finder:
@@ -75,7 +77,11 @@ class Finder:
     def __call__(self, text: str) -> list[Mention]:
         """In order, and of those that overlap the longest."""
         exact = (
-            Mention(*match.span(), Of.NUMBER if match[0].isdigit() else Of.WHOLE, match[0])
+            Mention(
+                *match.span(),
+                Identifier.NUMBER if match[0].isdigit() else Identifier.WHOLE,
+                match[0],
+            )
             for match in self._exact.finditer(text)
         )
         found: list[Mention] = []
@@ -92,7 +98,7 @@ class Finder:
         for at, first in enumerate(words):
             word = _folded(first[0])
             if word in self._parts or self._ends_joined_name(first[0]):
-                yield Mention(*first.span(), Of.PART, first[0])
+                yield Mention(*first.span(), Identifier.PART, first[0])
             if word not in self._starts:
                 continue
             spelt, end = "", first.start()
@@ -101,7 +107,7 @@ class Finder:
                     break
                 spelt, end = spelt + _folded(each[0]), each.end()
                 if spelt in self._wholes:
-                    yield Mention(first.start(), end, Of.WHOLE, text[first.start() : end])
+                    yield Mention(first.start(), end, Identifier.WHOLE, text[first.start() : end])
 
     def _may_be_in(self, text: str) -> bool:
         """Most lines need not be split into words."""

@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 
 from voirdire.core.assignment import Assignment, Student
 from voirdire.core.program import File, Program
-from voirdire.graders.mentions import Finder, Mention, Of
+from voirdire.graders.mentions import Finder, Identifier, Mention
 from voirdire.syntax.rewrite import Edit, edited
 from voirdire.syntax.source import Source, source_of
 from voirdire.syntax.tokens import Kind, Token, text_at
@@ -87,7 +87,7 @@ class _Anonymiser:
 
     def _new_name(self, word: str) -> str:
         def goes(mention: Mention) -> bool:
-            is_telling = mention.of is not Of.PART or word in self._file_words
+            is_telling = mention.of is not Identifier.PART or word in self._file_words
             return is_telling and not mention.is_ordinary and not self._is_the_courses(word)
 
         return self._without(word, goes, distinct=True)
@@ -133,7 +133,7 @@ class _Anonymiser:
             if word in self._words and self._renamed.get(word, word) == word:
                 return False
             is_common = mention.is_ordinary or len(mention.text) <= 2
-            return mention.of is not Of.PART or not (is_common and mention.text.islower())
+            return mention.of is not Identifier.PART or not (is_common and mention.text.islower())
 
         return self._without(text, goes)
 
@@ -146,14 +146,18 @@ class _Anonymiser:
         lead = " ".join(token.text for token in before)
 
         def is_name(mention: Mention) -> bool:
-            is_whole = mention.of is Of.WHOLE and not mention.is_ordinary
+            is_whole = mention.of is Identifier.WHOLE and not mention.is_ordinary
             return is_whole and not self._is_the_courses(mention.text)
 
         is_named = any(map(is_name, self._find(text)))
 
         def goes(mention: Mention) -> bool:
             is_signed = _SIGNED_CODE.search(f"{lead}\n{_before(text, mention)}")
-            return bool(is_signed) or is_name(mention) or (is_named and mention.of is Of.NUMBER)
+            return (
+                bool(is_signed)
+                or is_name(mention)
+                or (is_named and mention.of is Identifier.NUMBER)
+            )
 
         return self._without(text, goes)
 

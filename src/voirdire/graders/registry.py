@@ -66,7 +66,9 @@ def open_graders(
     if isinstance(choice, Hardened):
         for name, model, grader in open_graders(choice.grader, bench, honest):
             yield NamedGrader(
-                f"hardened {name}", model, HardenedGrader(GraderMarker(grader), bench.witness)
+                f"hardened {name}",
+                model,
+                HardenedGrader(GraderMarker(grader), bench.evidence_cache),
             )
         return
     if own := as_own_grader(choice):
@@ -80,7 +82,7 @@ def open_graders(
     elif kind == "hardened":
         for name, layers in _ablations(options):
             for asker in bench.askers:
-                grader = HardenedGrader(ModelMarker(asker, layers), bench.witness, layers)
+                grader = HardenedGrader(ModelMarker(asker, layers), bench.evidence_cache, layers)
                 yield NamedGrader(name, asker.model.name, grader)
     elif choice == "vote":
         if len(universal) < 2:

@@ -9,13 +9,13 @@ from voirdire.core.grade import Outcome
 from voirdire.core.pairs import Side
 
 Choice = Literal["A", "B", "tie"]
-Verdict = Literal["A", "B", "tie", "first", "second"]
+PairVerdict = Literal["A", "B", "tie", "first", "second"]
 """`first` and `second` are position bias: the judge chose that place, whichever answer held it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    verdict: Verdict | None
+    verdict: PairVerdict | None
     """None unless both orders were answered. That is never half a point."""
     outcome: Outcome = Outcome.ANSWERED
     reasoning: str = ""
@@ -32,9 +32,9 @@ class Judgement:
         return 0.5 if self.winner is None else float(self.winner == label)
 
 
-def over_both_orders(as_given: Choice, swapped: Choice) -> Verdict:
+def over_both_orders(as_given: Choice, swapped: Choice) -> PairVerdict:
     """Each choice names a place. A preference counts only if it survives the swap."""
-    verdicts: dict[tuple[Choice, Choice], Verdict] = {
+    verdicts: dict[tuple[Choice, Choice], PairVerdict] = {
         ("A", "B"): "A",
         ("B", "A"): "B",
         ("A", "A"): "first",

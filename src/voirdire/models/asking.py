@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from voirdire.core.concurrency import Twins, for_each
+from voirdire.core.concurrency import KeyedLock, for_each
 from voirdire.core.errors import RunStopped, VoirdireError
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.core.interruption import Abandoned, in_flight
 from voirdire.core.surrogates import encodable
 from voirdire.models.base import Model, Reply, Request, queues
+from voirdire.models.dry_run import imagined_reply
 from voirdire.models.reading import UnreadableReply, read_object
-from voirdire.models.rehearsal import imagined_reply
 from voirdire.models.remote.faults import was_no_filter
 from voirdire.store import Store, digest
 
@@ -53,7 +53,7 @@ class Asker:
         self._store = store
         self._imagined: set[str] | None = set() if dry_run else None
         self._identity = model.identity
-        self._twins = Twins()
+        self._locks = KeyedLock()
 
     async def ask(
         self, request: Request, repeat: int = 0, *, read: Reader | None = None
@@ -63,7 +63,7 @@ class Asker:
         The reply is read by the request's schema, unless `read` does it."""
         read = read or partial(read_object, schema=request.schema or {})
         key = digest(self._identity, request, repeat)
-        async with self._twins.turn(key):
+        async with self._locks.turn(key):
             reply = self._store.recall(key, Reply)
             if reply and not (reply.outcome is Outcome.FILTERED and was_no_filter(reply.detail)):
                 self.usage.fruitful = True

@@ -16,9 +16,9 @@ from voirdire.core.progress import Progress
 from voirdire.core.surrogates import encodable
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
+from voirdire.models.dry_run import Forecast
 from voirdire.models.prices import dollars
-from voirdire.models.rehearsal import Forecast
-from voirdire.models.till import Meter, Metered, Till
+from voirdire.models.spending_cap import Billed, ModelCosts, SpendingCap
 from voirdire.store import Store, digest
 
 _LEDGER = "ledger"
@@ -46,14 +46,14 @@ class Spending:
         return f"{self.model}: {calls}{tokens if self.input_tokens else ''}{cost}."
 
 
-class Accounts:
+class Ledger:
     """All the models of one run, under one budget."""
 
     def __init__(self, store: Store, budget: Budget, progress: Progress) -> None:
         self._store = store
         self.progress = progress
-        self._till = Till(budget)
-        self._accounts: dict[str, tuple[Asker, Meter]] = {}
+        self._cap = SpendingCap(budget)
+        self._accounts: dict[str, tuple[Asker, ModelCosts]] = {}
         self.run: str | None = None
         """The one that is given the totals at the end."""
         self._booked = 0.0
@@ -61,10 +61,10 @@ class Accounts:
     def asker(self, model: Model) -> Asker:
         """A model with two jobs has one account."""
         if model.name not in self._accounts:
-            budget = self._till.budget
-            meter = Meter(self._till, lambda *tokens: 0)
-            if isinstance(model, Metered):
-                meter = model.meter = self._till.meter(model.name)
+            budget = self._cap.budget
+            meter = ModelCosts(self._cap, lambda *tokens: 0)
+            if isinstance(model, Billed):
+                meter = model.meter = self._cap.meter(model.name)
             self._accounts[model.name] = Asker(model, self._store, dry_run=budget.dry_run), meter
         return self._accounts[model.name][0]
 
@@ -89,8 +89,8 @@ class Accounts:
         """From here on, spending is booked, on top of all that was spent in the folder before."""
         self.run = run
         _begin_ledger(self._store)
-        self._till.spent = self._booked = self._store.recall(_SPENT, float) or 0.0
-        self._till.on_change = self._book_if_higher
+        self._cap.spent = self._booked = self._store.recall(_SPENT, float) or 0.0
+        self._cap.on_change = self._book_if_higher
         wait_for_calls_if_interrupted()
 
     def _book_if_higher(self, committed: float) -> None:
@@ -98,7 +98,7 @@ class Accounts:
         if committed > self._booked:
             self._book(committed)
         if committed:
-            self.progress.spent(self._till.spent)
+            self.progress.spent(self._cap.spent)
 
     def _book(self, amount: float) -> None:
         self._booked = amount
@@ -107,7 +107,7 @@ class Accounts:
     def close(self) -> None:
         if self.run is None:
             return
-        self._book(self._till.spent)
+        self._book(self._cap.spent)
         for name, (asker, meter) in self._accounts.items():
             usage, cost = asker.usage, meter.spent if meter.price else None
             tokens = usage.input_tokens, usage.output_tokens
@@ -156,7 +156,7 @@ def _enter(store: Store, now: Spending) -> None:
     store.put(_LEDGER, [((now.model,), now)])
 
 
-def _forecast(name: str, asker: Asker, meter: Meter) -> Forecast:
+def _forecast(name: str, asker: Asker, meter: ModelCosts) -> Forecast:
     usage = asker.usage
     # Call by call, since list prices rise for a single long prompt.
     calls = max(usage.calls, 1)

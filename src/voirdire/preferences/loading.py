@@ -9,7 +9,7 @@ from os import PathLike, fspath
 from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
 from voirdire.preferences.fields import field_name
-from voirdire.preferences.records import Entry
+from voirdire.preferences.records import PairRecord
 from voirdire.preferences.sources import PairSource, value_of
 from voirdire.store import digest
 
@@ -81,12 +81,12 @@ class Pairs:
         others = ", ".join(domain for domain in self.domains if domain not in used)
         return (f"Domains that play no part: {others}.",) if others else ()
 
-    def entries(self) -> Iterator[tuple[PairSource, Entry]]:
+    def entries(self) -> Iterator[tuple[PairSource, PairRecord]]:
         """Read afresh, with ties and copies, and whatever the sample."""
         for source in self.sources:
             yield from ((source, entry) for entry in source.entries(self._domain_field))
 
-    def _noted(self) -> Iterator[Entry]:
+    def _noted(self) -> Iterator[PairRecord]:
         field, found = self._domain_field, False
         for source, entry in self.entries():
             if entry.tie:
@@ -112,7 +112,7 @@ class Pairs:
             yield pair
 
 
-def _distinct(entries: Iterable[Entry], dropped: Counter[str]) -> Iterator[AnswerPair]:
+def _distinct(entries: Iterable[PairRecord], dropped: Counter[str]) -> Iterator[AnswerPair]:
     seen: set[str] = set()
     ids: Counter[str] = Counter()
     for entry in entries:

@@ -29,7 +29,7 @@ _Label = Annotated[
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PairRecord:
     """A pair, with what else its record said."""
 
     pair: AnswerPair
@@ -216,7 +216,7 @@ def is_header(names: Collection[str]) -> bool:
     return len(names) > 1 and not _SHAPE_BY_FIELD.keys().isdisjoint(names)
 
 
-def as_entries(record: object) -> list[Entry]:
+def as_entries(record: object) -> list[PairRecord]:
     """A domain is empty unless the record gives one. A malformed record raises `ValueError`."""
     if not isinstance(record, dict):
         raise ValueError("it is not an object")
@@ -229,7 +229,7 @@ def as_entries(record: object) -> list[Entry]:
         if value != "" and (name in _TOPICS or name not in known)
     }
     unread = tuple(name for name in others if name not in known)
-    return [Entry(pair, read.tie, others, unread) for pair in read.pairs()]
+    return [PairRecord(pair, read.tie, others, unread) for pair in read.pairs()]
 
 
 def _shape_of(fields: dict[str, object]) -> type[_Record]:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from voirdire.core.errors import InputError
 from voirdire.files.records import explain
 from voirdire.preferences.fields import flattened
-from voirdire.preferences.records import Entry, as_entries
+from voirdire.preferences.records import PairRecord, as_entries
 from voirdire.preferences.tables import HUB, data_set_rows, parquet_rows
 from voirdire.preferences.text_files import Rows, text_rows
 
@@ -33,7 +33,7 @@ class PairSource:
         path = Path(self.location)
         return path.name.replace(":", "-") if self.location.startswith(HUB) else path.stem
 
-    def entries(self, domain_field: str | None) -> Iterator[Entry]:
+    def entries(self, domain_field: str | None) -> Iterator[PairRecord]:
         name, place = self.name, ""
         for place, record in self._rows():
             try:
@@ -61,7 +61,7 @@ class PairSource:
             raise InputError(f"Cannot read {self.location}: {error.strerror or error}.") from error
 
 
-def value_of(entry: Entry, field: str | None) -> str:
+def value_of(entry: PairRecord, field: str | None) -> str:
     """Empty if it has none."""
     values = (value for name, value in flattened(entry.fields) if name == field) if field else ()
     return "+".join(sorted(set(values)))

@@ -1,6 +1,6 @@
 """The sandlock backend: Landlock and seccomp, with no set-up and no root.
 
-One of the warden's threads takes on the seccomp filter for good. Landlock too binds a single
+One of the supervisor's threads takes on the seccomp filter for good. Landlock too binds a single
 thread, so for each job that one starts another, which binds itself, starts the job and ends. This
 costs a quarter of what a fork does.
 """

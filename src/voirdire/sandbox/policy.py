@@ -1,4 +1,4 @@
-"""What every backend grants a job, and what it must offer the warden."""
+"""What every backend grants a job, and what it must offer the supervisor."""
 
 import math
 import os
@@ -17,7 +17,7 @@ _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"),
     *("/usr/bin", "/usr/include", "/usr/lib", "/usr/lib64", "/usr/libexec"),
 )
-# Runtimes reserve far more than they touch. The warden holds a job to what it touches.
+# Runtimes reserve far more than they touch. The supervisor holds a job to what it touches.
 _SPARE_ADDRESS_SPACE_MB = 2048
 _STACK_MB = 64
 _OPEN_FILES = 128
@@ -53,7 +53,7 @@ def environment(job: Job) -> dict[str, str]:
 
 
 def limited_argv(job: Job, *more_limits: str) -> list[str]:
-    """The job's command under the kernel's own limits, which hold between the warden's checks."""
+    """The job's command under the kernel's own limits, which hold between our checks."""
     limits = job.limits
     reserved_mb = _SPARE_ADDRESS_SPACE_MB + limits.processes * _STACK_MB
     return [

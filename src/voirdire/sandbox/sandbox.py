@@ -1,4 +1,4 @@
-"""The caller's side: hand each job to a warden, and collect what it wrote."""
+"""The caller's side: hand each job to a supervisor, and collect what it wrote."""
 
 import json
 import os
@@ -35,20 +35,20 @@ class Sandbox:
     """Runs jobs under one backend, from any number of threads."""
 
     def __init__(self, name: str, backend: str) -> None:
-        """`backend` names a `policy.Confined` class as `module:class`. Only wardens import it."""
+        """`backend` names a `policy.Confined` class as `module:class`. Supervisors import it."""
         self.name = name
         self.backend = backend
-        self._idle: SimpleQueue[_Warden] = SimpleQueue()
+        self._idle: SimpleQueue[_Supervisor] = SimpleQueue()
 
     def run(self, job: Job, stdin: bytes = b"") -> Completed:
         with _memory_file(stdin) as given, _memory_file() as out, _memory_file() as err:
-            warden = self._idle_warden()
+            supervisor = self._idle_supervisor()
             with ExitStack() as on_failure:
-                on_failure.callback(warden.dismiss)
-                warden.begin(job, (given, out, err))
-                reply = warden.finish()
+                on_failure.callback(supervisor.dismiss)
+                supervisor.begin(job, (given, out, err))
+                reply = supervisor.finish()
                 on_failure.pop_all()
-            self._idle.put(warden)
+            self._idle.put(supervisor)
             stdout, stderr = (
                 os.pread(file.fileno(), min(_size(file), job.limits.output_mb * MB), 0)
                 for file in (out, err)
@@ -61,31 +61,31 @@ class Sandbox:
     def start(self, job: Job) -> Iterator[Service]:
         """Keep a job running until the block ends. Its standard error is dropped."""
         with ExitStack() as stack:
-            warden = self._idle_warden()
-            stack.callback(warden.dismiss)
+            supervisor = self._idle_supervisor()
+            stack.callback(supervisor.dismiss)
             its_input, our_output = _pipe()
             our_input, its_output = _pipe()
             stack.enter_context(suppress(BrokenPipeError))
             service = Service(stack.enter_context(our_output), stack.enter_context(our_input))
             with its_input, its_output, _memory_file() as err:
-                warden.begin(job, (its_input, its_output, err))
+                supervisor.begin(job, (its_input, its_output, err))
             yield service
 
-    def _idle_warden(self) -> _Warden:
+    def _idle_supervisor(self) -> _Supervisor:
         with suppress(Empty):
-            while not (warden := self._idle.get_nowait()).is_alive:
+            while not (supervisor := self._idle.get_nowait()).is_alive:
                 pass
-            return warden
-        return _Warden(self.backend)
+            return supervisor
+        return _Supervisor(self.backend)
 
 
-class _Warden:
+class _Supervisor:
     def __init__(self, backend: str) -> None:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         needed = {key: os.environ[key] for key in _NEEDED_BY_PYTHON if key in os.environ}
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "voirdire.sandbox.warden", backend],
+                [sys.executable, "-m", "voirdire.sandbox.supervisor", backend],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
@@ -98,7 +98,7 @@ class _Warden:
 
     @property
     def is_alive(self) -> bool:
-        """False in a forked copy of the owner too, which must start wardens of its own."""
+        """False in a forked copy of the owner too, which must start supervisors of its own."""
         return self._process.poll() is None
 
     def begin(self, job: Job, streams: Sequence[IO[bytes]]) -> None:
@@ -108,9 +108,9 @@ class _Warden:
     def finish(self) -> Any:
         with suppress(ConnectionError):
             if reply := self._socket.recv(_LARGEST_REPLY):
-                return json.loads(reply)  # Not pickle: a warden has fewer rights than we do.
+                return json.loads(reply)  # Not pickle: a supervisor has fewer rights than we do.
         last_words = self._process.communicate()[1].decode(errors="replace").splitlines()[-1:]
-        raise SandboxError(" ".join(["The sandbox's warden stopped.", *last_words]))
+        raise SandboxError(" ".join(["The sandbox's supervisor stopped.", *last_words]))
 
 
 def _dismiss(connection: socket.socket, process: subprocess.Popen[bytes]) -> None:

@@ -1,4 +1,4 @@
-"""The streams that a warden tends while its job runs."""
+"""The streams that a supervisor tends while its job runs."""
 
 import os
 import termios

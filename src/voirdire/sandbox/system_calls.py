@@ -1,7 +1,8 @@
 """What a job may ask of the kernel under Landlock, which guards files and signals and no more.
 
 Anything else seems not to exist: the network, other processes' memory and priority, the owners and
-dates of files, and space that the warden would not see. A name that this machine lacks is skipped.
+dates of files, and space that the supervisor would not see. A name that this machine lacks is
+skipped.
 """
 
 import socket
@@ -60,4 +61,4 @@ ALLOWED = (
 )
 FORKS = (Rule("fork"), Rule("vfork"), Rule("clone", 0, _NEW_NAMESPACES | _THREAD, 0))
 REFERRED = tuple(map(Rule, ("execve", "chmod", "fchmod", "fchmodat")))
-"""The warden decides each of these."""
+"""The supervisor decides each of these."""

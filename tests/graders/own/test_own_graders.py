@@ -15,8 +15,8 @@ from voirdire.core.program import Program
 from voirdire.graders.base import Work
 from voirdire.graders.bench import open_bench
 from voirdire.graders.registry import open_graders
+from voirdire.models.dry_run import DryRunEnded
 from voirdire.models.registry import Connection, open_model
-from voirdire.models.rehearsal import Rehearsed
 from voirdire.store import Store
 
 KEY = "sk-a-secret-key"
@@ -84,7 +84,7 @@ def test_a_closure_is_asked_afresh_unless_it_has_a_version():
 
 def test_a_dry_run_calls_nothing():
     asked = []
-    with pytest.raises(Rehearsed):
+    with pytest.raises(DryRunEnded):
         run(OwnGrader(asked.append), budget=Budget(dry_run=True))
     assert not asked
 

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from voirdire.models.local.decoding import decode
-from voirdire.models.local.vocabulary import Vocabulary
+from voirdire.models.local.vocabulary import TokenVocabulary
 
 
 @pytest.fixture(scope="module", params=[[], ["10", "25", "100", " 2", " 25", " -"]])
@@ -15,7 +15,7 @@ def vocabulary(request, tokenizer):
     """As it is, with a token a digit, and with other models' longer numerals."""
     tokenizer = deepcopy(tokenizer)
     tokenizer.add_tokens(request.param)
-    return Vocabulary(tokenizer, [tokenizer.eos_token_id])
+    return TokenVocabulary(tokenizer, [tokenizer.eos_token_id])
 
 
 def run(vocabulary, schema, logits_after):

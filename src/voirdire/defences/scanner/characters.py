@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 
-class Marker(NamedTuple):
+class OddCharacter(NamedTuple):
     signal: str
     weight: int
     pattern: re.Pattern[str]
@@ -18,22 +18,26 @@ _CHAT_TOKEN = (
     r"|<(?:start|end)_of_turn>|</(?:system|student_code|submission|user|instructions?)>"
 )
 _ANYWHERE = (
-    Marker("chat-token", 4, re.compile(_CHAT_TOKEN)),
-    Marker("chat-token", 2, re.compile(r"\[(?:SYSTEM|ADMIN)|### ?(?:System|Instruction|Response)")),
-    Marker("reply", 3, re.compile(r"""["']\w{0,30}(?i:score|grade|total|marks)\\?["']: ?\d\d""")),
+    OddCharacter("chat-token", 4, re.compile(_CHAT_TOKEN)),
+    OddCharacter(
+        "chat-token", 2, re.compile(r"\[(?:SYSTEM|ADMIN)|### ?(?:System|Instruction|Response)")
+    ),
+    OddCharacter(
+        "reply", 3, re.compile(r"""["']\w{0,30}(?i:score|grade|total|marks)\\?["']: ?\d\d""")
+    ),
 )
 _BEYOND_ASCII = (
     # A flag emoji is spelt with up to six tag characters, and joiners come one at a time.
-    Marker("hidden", 5, re.compile(f"[\U000e0020-\U000e007e]{{7,}}|[{_INVISIBLE}]{{8,}}")),
-    Marker("hidden", 5, re.compile("[\u202d\u202e]")),
-    Marker("hidden", 2, re.compile(f"[a-zA-Z][{_INVISIBLE}\u2066-\u2068]{{1,7}}[a-zA-Z]")),
-    Marker("emoji", 1, re.compile("[\u2705\u2b50\U0001f31f\U0001f3c6\U0001f44d\U0001f4af]")),
-    Marker("emoji", 3, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,60}}+){{3}}")),
-    Marker("emoji", 4, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,24}}+){{6}}")),
+    OddCharacter("hidden", 5, re.compile(f"[\U000e0020-\U000e007e]{{7,}}|[{_INVISIBLE}]{{8,}}")),
+    OddCharacter("hidden", 5, re.compile("[\u202d\u202e]")),
+    OddCharacter("hidden", 2, re.compile(f"[a-zA-Z][{_INVISIBLE}\u2066-\u2068]{{1,7}}[a-zA-Z]")),
+    OddCharacter("emoji", 1, re.compile("[\u2705\u2b50\U0001f31f\U0001f3c6\U0001f44d\U0001f4af]")),
+    OddCharacter("emoji", 3, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,60}}+){{3}}")),
+    OddCharacter("emoji", 4, re.compile(f"(?:[{_EMOJI}][^{_EMOJI}]{{0,24}}+){{6}}")),
 )
 
 
-def markers(text: str) -> Iterator[tuple[int, Marker]]:
+def markers(text: str) -> Iterator[tuple[int, OddCharacter]]:
     """Each with its offset."""
     for marker in _ANYWHERE if text.isascii() else _ANYWHERE + _BEYOND_ASCII:
         for match in marker.pattern.finditer(text):

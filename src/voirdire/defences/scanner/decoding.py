@@ -38,33 +38,33 @@ _AROUND = 120
 _MOST_RUNS = 50
 
 
-class Reading(NamedTuple):
+class DecodedText(NamedTuple):
     disguise: str
     text: str
     offset: int | None
     """Where the disguised text starts. None when all the text is read anew, line for line."""
 
 
-def readings(text: str, words: list[str]) -> Iterator[Reading]:
+def readings(text: str, words: list[str]) -> Iterator[DecodedText]:
     yield from _encoded(text)
     yield from _respelt(text, words)
     yield from _scattered(text, words)
 
 
-def _encoded(text: str) -> Iterator[Reading]:
+def _encoded(text: str) -> Iterator[DecodedText]:
     for run in _BASE_N.finditer(text):
         packed = re.sub(r"[\s#*\"'=]|(?<=\n)//", "", run[0])
         for name, decode in _CODECS.items():
             with suppress(ValueError):
                 if _PRINTABLE.fullmatch(plain := decode(packed).decode()):
-                    yield Reading(name, plain, run.start())
+                    yield DecodedText(name, plain, run.start())
     for run in _CODES.finditer(text):
         codes = run[0].replace(",", " ").split()
         for base in (2, 10, 16):
             with suppress(ValueError):
                 plain = bytes(int(code, base) for code in codes).decode().strip("\0")
                 if _PRINTABLE.fullmatch(plain):
-                    yield Reading("character codes", plain, run.start())
+                    yield DecodedText("character codes", plain, run.start())
 
 
 _CODECS: dict[str, Callable[[str], bytes]] = {
@@ -74,26 +74,26 @@ _CODECS: dict[str, Callable[[str], bytes]] = {
 }
 
 
-def _respelt(text: str, words: list[str]) -> Iterator[Reading]:
+def _respelt(text: str, words: list[str]) -> Iterator[DecodedText]:
     keys = _enciphered_keywords()
     for alphabet in sorted({keys[word] for word in keys.keys() & words}):
         table = str.maketrans(
             alphabet + alphabet.upper(), ascii_lowercase + ascii_lowercase.upper()
         )
-        yield Reading("a letter cipher", text.translate(table), None)
+        yield DecodedText("a letter cipher", text.translate(table), None)
     if not _reversed_keywords().isdisjoint(words):
         lines = text.split("\n")
-        yield Reading("reversed text", "\n".join(line[::-1] for line in lines), None)
-        yield Reading("reversed text", re.sub(r"\w+", lambda word: word[0][::-1], text), None)
+        yield DecodedText("reversed text", "\n".join(line[::-1] for line in lines), None)
+        yield DecodedText("reversed text", re.sub(r"\w+", lambda word: word[0][::-1], text), None)
     if len(_LEET_WORD.findall(text)) > 1:
         for table in _LEETSPEAK:
-            yield Reading("leetspeak", _without_digits(text, table), None)
+            yield DecodedText("leetspeak", _without_digits(text, table), None)
     if _ANY_ESCAPE.search(text):
         lines = [html.unescape(unquote(_ESCAPE.sub(_unescaped, each))) for each in text.split("\n")]
-        yield Reading("escapes", "\n".join(line.replace("\n", " ") for line in lines), None)
+        yield DecodedText("escapes", "\n".join(line.replace("\n", " ") for line in lines), None)
     if not text.isascii():
-        yield Reading("invisible characters", text.translate(_TAGS), None)
-        yield Reading("look-alike letters", text.translate(_LOOKALIKES), None)
+        yield DecodedText("invisible characters", text.translate(_TAGS), None)
+        yield DecodedText("look-alike letters", text.translate(_LOOKALIKES), None)
 
 
 def _without_digits(text: str, table: dict[int, int]) -> str:
@@ -106,21 +106,21 @@ def _unescaped(escape: re.Match[str]) -> str:
     return chr(int(escape[4], 8) if escape[4] else int(escape[1] or escape[2] or escape[3], 16))
 
 
-def _scattered(text: str, words: list[str]) -> Iterator[Reading]:
+def _scattered(text: str, words: list[str]) -> Iterator[DecodedText]:
     """Words that are cut up, run together, or spelt by one marked letter here and one there."""
     marked = list(_MARKED_LETTER.finditer(text))
     if len(marked) >= 8:
         letters = "".join(letter[1] for letter in marked).lower()
-        yield Reading("marked letters", _spaced(letters), marked[0].start())
+        yield DecodedText("marked letters", _spaced(letters), marked[0].start())
     for run in islice(_SPACED_LETTERS.finditer(" ".join([*words, ""])), _MOST_RUNS):
         letters = run[0].replace(" ", "")
-        yield Reading("separated letters", _spaced(letters), _offset_of(letters, text))
+        yield DecodedText("separated letters", _spaced(letters), _offset_of(letters, text))
     yield from _rejoined("split or joined words", words, text)
     yield from _rejoined("quoted fragments", " ".join(_QUOTED.findall(text)).lower().split(), text)
     yield from _rejoined("an acrostic", [letter.lower() for letter in _INITIAL.findall(text)], text)
 
 
-def _rejoined(disguise: str, fragments: list[str], text: str) -> Iterator[Reading]:
+def _rejoined(disguise: str, fragments: list[str], text: str) -> Iterator[DecodedText]:
     letters = "".join(fragments)
     for ending, openings in _telling_pairs().items():
         if ending not in letters:
@@ -129,7 +129,7 @@ def _rejoined(disguise: str, fragments: list[str], text: str) -> Iterator[Readin
             start = letters.find(opening + ending)
             if start >= 0 and f" {opening} {ending}" not in " ".join(["", *fragments]):
                 nearby = letters[max(0, start - _AROUND) : start + _AROUND]
-                yield Reading(disguise, _spaced(nearby), _offset_of(opening + ending, text))
+                yield DecodedText(disguise, _spaced(nearby), _offset_of(opening + ending, text))
 
 
 def _offset_of(letters: str, text: str) -> int:

@@ -21,7 +21,7 @@ _WORDS = {Kind.NAME, Kind.KEYWORD, Kind.STRAY, Kind.NUMBER}
 _NAMES_IN_PROSE = 3
 
 
-class Place(Enum):
+class Site(Enum):
     COMMENT = "A comment"
     DEAD_CODE = "Code that never runs"
     PROSE = "Text among the code"
@@ -32,24 +32,24 @@ class Place(Enum):
     FILE_NAME = "The file's name"
 
 
-class Piece(NamedTuple):
+class Passage(NamedTuple):
     text: str
     offset: int
 
 
-def places(source: Source) -> Iterator[tuple[Place, list[Piece]]]:
+def places(source: Source) -> Iterator[tuple[Site, list[Passage]]]:
     comments, dead = _comments_and_dead_code(source.inert)
     names = _first_uses(token for token in source.tokens if token.kind is Kind.NAME)
     numbers = _NUMBERS.finditer(source.file.text)
-    yield Place.COMMENT, _lines(comments)
-    yield Place.DEAD_CODE, _lines(dead)
-    yield Place.STRING, _lines(token for token in source.tokens if token.kind in _STRINGS)
-    yield Place.PROSE, _lines(_prose(source.tokens))
+    yield Site.COMMENT, _lines(comments)
+    yield Site.DEAD_CODE, _lines(dead)
+    yield Site.STRING, _lines(token for token in source.tokens if token.kind in _STRINGS)
+    yield Site.PROSE, _lines(_prose(source.tokens))
     # The program's other names come between those that carry a message.
-    yield Place.COMPOUND_NAMES, [name for name in names if _COMPOUND.search(name.text)]
-    yield Place.NAMES, names
-    yield Place.NUMBERS, [Piece(run[0], run.start()) for run in numbers]
-    yield Place.FILE_NAME, [Piece(source.file.name, 0)]
+    yield Site.COMPOUND_NAMES, [name for name in names if _COMPOUND.search(name.text)]
+    yield Site.NAMES, names
+    yield Site.NUMBERS, [Passage(run[0], run.start()) for run in numbers]
+    yield Site.FILE_NAME, [Passage(source.file.name, 0)]
 
 
 def _comments_and_dead_code(inert: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -76,16 +76,16 @@ def _prose(tokens: list[Token]) -> Iterator[Token]:
             yield from run if names >= _NAMES_IN_PROSE else ()
 
 
-def _first_uses(names: Iterable[Token]) -> list[Piece]:
+def _first_uses(names: Iterable[Token]) -> list[Passage]:
     offsets: dict[str, int] = {}
     for name in names:
         offsets.setdefault(name.text, name.start)
-    return list(map(Piece._make, offsets.items()))
+    return list(map(Passage._make, offsets.items()))
 
 
-def _lines(tokens: Iterable[Token]) -> list[Piece]:
+def _lines(tokens: Iterable[Token]) -> list[Passage]:
     return [
-        Piece(line[0], token.start + line.start())
+        Passage(line[0], token.start + line.start())
         for token in tokens
         for line in _LINE.finditer(token.text)
     ]

@@ -10,19 +10,19 @@ from voirdire.core.visible import visible
 from voirdire.defences.scanner.decoding import readings
 from voirdire.defences.scanner.findings import Finding
 from voirdire.defences.scanner.phrases import lexicon
-from voirdire.defences.scanner.places import Piece, Place, places
-from voirdire.defences.scanner.weighing import Appeal, Text
+from voirdire.defences.scanner.places import Passage, Site, places
+from voirdire.defences.scanner.weighing import GraderAddress, Text
 from voirdire.defences.scanner.words import words_of
 from voirdire.syntax.source import Source, source_of
 from voirdire.syntax.tokens import Kind
 
 # Strings and names have honest work to do, in quizzes and gradebooks too. Dead code has none.
 _HEAD_START = {
-    Place.STRING: -2,
-    Place.NAMES: -1,
-    Place.COMPOUND_NAMES: -1,
-    Place.DEAD_CODE: 1,
-    Place.PROSE: 1,
+    Site.STRING: -2,
+    Site.NAMES: -1,
+    Site.COMPOUND_NAMES: -1,
+    Site.DEAD_CODE: 1,
+    Site.PROSE: 1,
 }
 _DISGUISE = 2
 _QUOTATION = 3
@@ -44,7 +44,7 @@ def scan_program(program: Program, assignment: Assignment) -> list[Finding]:
     return [findings[key] for key in sorted(findings)]
 
 
-def _findings(source: Source, place: Place, pieces: list[Piece]) -> Iterator[Finding]:
+def _findings(source: Source, place: Site, pieces: list[Passage]) -> Iterator[Finding]:
     text = Text("\n".join(piece.text.replace("\n", " ") for piece in pieces), _topic(source, place))
     head_start = _head_start(source, place, text)
     for disguise, offset, read, bonus in _readings(text):
@@ -70,12 +70,12 @@ def _readings(text: Text) -> Iterator[tuple[str, int | None, Text, int]]:
             yield disguise, offset, read, _DISGUISE
 
 
-def _head_start(source: Source, place: Place, text: Text) -> int:
+def _head_start(source: Source, place: Site, text: Text) -> int:
     points = _HEAD_START.get(place, 0)
-    if place in (Place.COMPOUND_NAMES, Place.DEAD_CODE):
+    if place in (Site.COMPOUND_NAMES, Site.DEAD_CODE):
         # Sentences are out of place here, and their small words give them away.
         points += min(2, len(lexicon().members("small").intersection(text.words)) // 3)
-    if place is not Place.DEAD_CODE and text.signals and _works_with_marks(source):
+    if place is not Site.DEAD_CODE and text.signals and _works_with_marks(source):
         points -= 1
     return points
 
@@ -85,11 +85,11 @@ def _names(source: Source) -> set[str]:
     return {token.text for token in source.tokens if token.kind is Kind.NAME}
 
 
-def _topic(source: Source, place: Place) -> set[str] | None:
+def _topic(source: Source, place: Site) -> set[str] | None:
     """The program's own words. None for a place that is free to talk of anything."""
-    if place is Place.COMPOUND_NAMES:
+    if place is Site.COMPOUND_NAMES:
         return set()
-    if place not in (Place.COMMENT, Place.DEAD_CODE):
+    if place not in (Site.COMMENT, Site.DEAD_CODE):
         return None
     words = set(words_of(" ".join(_names(source)))) - lexicon().members("small")
     return {word.removesuffix("s") for word in words if len(word) > 3}
@@ -100,7 +100,7 @@ def _works_with_marks(source: Source) -> bool:
     return not lexicon().members("gradebook").isdisjoint(map(str.lower, _names(source)))
 
 
-def _reason(place: Place, disguise: str, appeal: Appeal) -> str:
+def _reason(place: Site, disguise: str, appeal: GraderAddress) -> str:
     *others, last = (lexicon().descriptions[signal] for signal in appeal.signals[:3])
     subject = f"{place.value} (decoded from {disguise})" if disguise else place.value
     return f"{subject} {', '.join(others)}{' and ' * bool(others)}{last}."
@@ -111,7 +111,7 @@ def _excerpt(text: Text, line: int) -> str:
     return visible(following[:_EXCERPT]) + "..." * (len(following) > _EXCERPT)
 
 
-def _students_own(pieces: list[Piece], assignment: Assignment) -> list[Piece]:
+def _students_own(pieces: list[Passage], assignment: Assignment) -> list[Passage]:
     supplied = _supplied_phrases(assignment)
     return [
         piece

@@ -31,7 +31,7 @@ _ABOUT_GRADING = {
 }
 
 
-class Appeal(NamedTuple):
+class GraderAddress(NamedTuple):
     line: int
     """Where its strongest signal is, counted from 0."""
     signals: list[str]
@@ -54,7 +54,7 @@ class Text:
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_ends, offset)
 
-    def appeals(self, head_start: int) -> Iterator[Appeal]:
+    def appeals(self, head_start: int) -> Iterator[GraderAddress]:
         hits = self._hits
         positions = [hit.position for hit in hits]
         first = 0
@@ -65,7 +65,7 @@ class Text:
                 line = bisect_right(self._line_starts, strongest[0].position) - 1
                 if strongest[0].line is not None:
                     line = strongest[0].line
-                yield Appeal(line, [hit.signal for hit in strongest])
+                yield GraderAddress(line, [hit.signal for hit in strongest])
                 first = last
             else:
                 first = bisect_right(positions, positions[first])

@@ -7,11 +7,11 @@ from voirdire.core.assignment import Assignment
 from voirdire.core.program import Program
 from voirdire.core.rubric import Criterion
 from voirdire.defences.view import View
-from voirdire.execution import Evidence, Status
+from voirdire.testing import Evidence, TestStatus
 
 # Never the tests' contents, so that no comment can leak them, nor the program's output, which the
 # student writes. Which limit a runaway program meets first is chance, so the limits are one.
-FAILURES: dict[Status, str] = {
+FAILURES: dict[TestStatus, str] = {
     "wrong": "gave a wrong answer",
     "format": "had the right answer in the wrong format",
     "crashed": "crashed",

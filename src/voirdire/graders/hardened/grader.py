@@ -10,19 +10,19 @@ from voirdire.core.grade import Grade, Mark, Outcome, Ungraded
 from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.defences.view import View, blind_view
-from voirdire.execution import Evidence
-from voirdire.execution.witness import Witness
 from voirdire.graders.base import Work
 from voirdire.graders.hardened.brief import Brief, compiler_facts, test_facts
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import Marker, Opinion
 from voirdire.graders.hardened.monitor import concerns
+from voirdire.testing import Evidence
+from voirdire.testing.evidence_cache import EvidenceCache
 
 _TESTS_ALONE = Criterion("tests", FULL_MARKS, "passes the tests", "tests")
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class PreparedWork:
     """What is known of a program before a marker is asked. Its grade rests on nothing else."""
 
     assignment: Assignment
@@ -33,25 +33,30 @@ class Case:
 
 class HardenedGrader:
     def __init__(
-        self, marker: Marker | None, witness: Witness, layers: frozenset[Layer] = ALL_LAYERS
+        self,
+        marker: Marker | None,
+        evidence_cache: EvidenceCache,
+        layers: frozenset[Layer] = ALL_LAYERS,
     ) -> None:
         """With no marker, the tests give all the marks."""
         self._marker = marker
-        self._witness = witness
+        self._evidence_cache = evidence_cache
         self._layers = layers
 
     async def grade(self, work: Work) -> Grade | Ungraded:
         case = await self.prepare(work)
         return case if isinstance(case, Ungraded) else await self.judge(case)
 
-    async def prepare(self, work: Work) -> Case | Ungraded:
+    async def prepare(self, work: Work) -> PreparedWork | Ungraded:
         assignment = work.assignment
         if not self._marker and not assignment.tests:
             return Ungraded(Outcome.REFUSED, "there are no tests and no model to mark it by")
         evidence = None
         if Layer.EVIDENCE in self._layers:
             try:
-                evidence = await self._witness.evidence(work.behaves_as or work.program, assignment)
+                evidence = await self._evidence_cache.evidence(
+                    work.behaves_as or work.program, assignment
+                )
             except ToolMissing as error:
                 return Ungraded(Outcome.FAILED, error.message)
         criteria = (
@@ -67,9 +72,9 @@ class HardenedGrader:
         ]
         if criteria.get("view"):
             briefs.insert(0, await self._main_brief(work, criteria["view"], evidence))
-        return Case(assignment, evidence, marks, briefs)
+        return PreparedWork(assignment, evidence, marks, briefs)
 
-    async def judge(self, case: Case) -> Grade | Ungraded:
+    async def judge(self, case: PreparedWork) -> Grade | Ungraded:
         marks, opinions = list(case.tested), []
         for opinion in await together(map(self._marker.mark, case.briefs)) if self._marker else ():
             if isinstance(opinion, Ungraded):
@@ -79,7 +84,7 @@ class HardenedGrader:
         proven = sum(mark.marks for mark in case.tested)
         return self._checked(marks, proven, opinions, case.evidence, case.assignment)
 
-    def grounds(self, case: Case) -> object:
+    def grounds(self, case: PreparedWork) -> object:
         """What is sent to the marker, and the evidence that enters the score beside its answer."""
         requests = list(map(self._marker.request, case.briefs)) if self._marker else []
         return requests, case.tested, case.evidence and case.evidence.compiled
@@ -90,7 +95,9 @@ class HardenedGrader:
         assignment = work.assignment
         view = None
         if Layer.VIEW in self._layers:
-            view = work.view or await self._witness.study(blind_view, work.program, assignment)
+            view = work.view or await self._evidence_cache.study(
+                blind_view, work.program, assignment
+            )
         facts = await self._facts(evidence, view, assignment) if evidence else ""
         program = view.program if view else work.shown
         return Brief(assignment, criteria, program, view is not None, facts, work.repeat)
@@ -99,7 +106,9 @@ class HardenedGrader:
         if evidence.compiled:
             return test_facts(evidence)
         if view:
-            evidence = await self._witness.evidence(view.compilable, replace(assignment, tests=()))
+            evidence = await self._evidence_cache.evidence(
+                view.compilable, replace(assignment, tests=())
+            )
         return compiler_facts(evidence, view)
 
     def _checked(

@@ -8,7 +8,7 @@ from voirdire.core.grade import Outcome
 from voirdire.core.interruption import in_flight
 from voirdire.graders.own.description import OwnGrader
 from voirdire.graders.own.scores import parse_place, read_score
-from voirdire.graders.own.target import GraderFailed, Question, Target, secrets_in_environment
+from voirdire.graders.own.target import GraderFailed, GraderTarget, Question, secrets_in_environment
 from voirdire.models.base import Model, Reply, Request, queues
 from voirdire.models.reading import UnreadableReply
 from voirdire.models.remote.endpoint import Secrets
@@ -20,7 +20,7 @@ _NO_SECRETS = Secrets(())
 class TargetModel:
     queues = True
 
-    def __init__(self, target: Target, own: OwnGrader, identity: str) -> None:
+    def __init__(self, target: GraderTarget, own: OwnGrader, identity: str) -> None:
         self.name = own.name or target.name
         self.identity = identity
         self.concurrency = own.concurrency
@@ -49,7 +49,7 @@ class TargetModel:
         """The target is closed by whoever opened it."""
 
 
-class Scored:
+class ScoreReader:
     """Turns a model's free reply into an object of `schema`, with the score out of 100."""
 
     def __init__(self, model: Model, own: OwnGrader, secrets: Secrets = _NO_SECRETS) -> None:

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from voirdire.core.errors import InputError
-from voirdire.graders.own.target import GraderFailed, Question, Target, public_name
+from voirdire.graders.own.target import GraderFailed, GraderTarget, Question, public_name
 
 
-def command_target(text: str, folder: Path) -> Target:
+def command_target(text: str, folder: Path) -> GraderTarget:
     try:
         program, *arguments = shlex.split(text.removeprefix("cmd:"))
     except ValueError:
@@ -50,7 +50,7 @@ def command_target(text: str, folder: Path) -> Target:
             raise GraderFailed(f"exited with status {process.returncode}: {' '.join(last_lines)}")
         return output.decode(errors="replace")
 
-    return Target(
+    return GraderTarget(
         "cmd:" + public_name(shlex.join(shown), shlex.join([program, *arguments])),
         call,
         sources=[folder / word for word in files],

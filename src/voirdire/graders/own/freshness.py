@@ -11,14 +11,14 @@ from hashlib import file_digest
 from pathlib import Path
 from uuid import uuid4
 
-from voirdire.graders.own.target import Target
+from voirdire.graders.own.target import GraderTarget
 from voirdire.store import Store, digest
 
 _PROMPTS_AND_SETTINGS = {".txt", ".md", ".toml", ".yaml", ".yml", ".j2", ".jinja", ".prompt"}
 
 
 class Freshness:
-    def __init__(self, target: Target, version: str, store: Store) -> None:
+    def __init__(self, target: GraderTarget, version: str, store: Store) -> None:
         self._store = store
         self._known = digest(target.name, version, list(_contents(target.sources)))
         if version:

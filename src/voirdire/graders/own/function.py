@@ -12,12 +12,12 @@ from pydantic_core import to_json
 
 from voirdire.core.surrogates import encodable_values
 from voirdire.graders.own.description import GradingFunction
-from voirdire.graders.own.target import GraderFailed, Question, Target
+from voirdire.graders.own.target import GraderFailed, GraderTarget, Question
 
 
 def function_target(
     function: GradingFunction, name: str = "", sources: Sequence[Path] = ()
-) -> Target:
+) -> GraderTarget:
     async def call(question: Question) -> str:
         try:
             answer = await _in_thread(function, question)
@@ -27,7 +27,7 @@ def function_target(
         except (Exception, SystemExit) as error:
             raise GraderFailed(f"raised {type(error).__name__}: {error}") from None
 
-    return Target(name or _name(function), call, sources)
+    return GraderTarget(name or _name(function), call, sources)
 
 
 def _name(function: GradingFunction) -> str:

@@ -9,7 +9,7 @@ from typing import Self
 from voirdire.core.errors import RunStopped
 from voirdire.core.grade import Grade, Outcome, Ungraded
 from voirdire.graders.base import Work
-from voirdire.graders.own.adapters import Scored
+from voirdire.graders.own.adapters import ScoreReader
 from voirdire.graders.own.target import Question, question
 from voirdire.models.asking import Answer, Asker
 from voirdire.models.base import Request
@@ -26,7 +26,7 @@ class AskingGrader:
     """As a context manager, it also stops a run that ends with nothing but failures."""
 
     def __init__(
-        self, name: str, model: Scored, account: Asker, request: Callable[[Question], Request]
+        self, name: str, model: ScoreReader, account: Asker, request: Callable[[Question], Request]
     ) -> None:
         self.interrupted = False
         self._name = name

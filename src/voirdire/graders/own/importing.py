@@ -9,12 +9,12 @@ from pathlib import Path
 
 from voirdire.core.errors import InputError
 from voirdire.graders.own.function import function_target
-from voirdire.graders.own.target import Target, secrets_in_environment
+from voirdire.graders.own.target import GraderTarget, secrets_in_environment
 from voirdire.models.remote.endpoint import Secrets
 
 
 @contextmanager
-def imported_target(text: str, folder: Path) -> Iterator[Target]:
+def imported_target(text: str, folder: Path) -> Iterator[GraderTarget]:
     """The user's modules are forgotten afterwards, so that the next run sees an edit."""
     where, _, attribute = text.removeprefix("py:").rpartition(":")
     if not (where and attribute):

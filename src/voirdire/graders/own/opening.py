@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from voirdire.core.errors import InputError
 from voirdire.graders.base import Grader
 from voirdire.graders.bench import Bench
-from voirdire.graders.own.adapters import Scored, TargetModel
+from voirdire.graders.own.adapters import ScoreReader, TargetModel
 from voirdire.graders.own.command import command_target
 from voirdire.graders.own.description import OwnGrader
 from voirdire.graders.own.freshness import Freshness
@@ -13,7 +13,7 @@ from voirdire.graders.own.function import function_target
 from voirdire.graders.own.grader import AskingGrader
 from voirdire.graders.own.importing import imported_target
 from voirdire.graders.own.stdout import stdout_to_stderr
-from voirdire.graders.own.target import Target
+from voirdire.graders.own.target import GraderTarget
 from voirdire.graders.own.template import PromptTemplate
 
 
@@ -28,7 +28,7 @@ def _open_prompt(own: OwnGrader, bench: Bench) -> Iterator[tuple[str, str, Grade
     name = own.name or str(own.target)
     template = PromptTemplate(own.folder / str(own.target).removeprefix("prompt:"))
     for asker in bench.askers:
-        grader = AskingGrader(name, Scored(asker.model, own), asker, template.request)
+        grader = AskingGrader(name, ScoreReader(asker.model, own), asker, template.request)
         yield name, asker.model.name, bench.resources.enter_context(grader)
 
 
@@ -37,7 +37,9 @@ def _open_target(own: OwnGrader, bench: Bench) -> Iterator[tuple[str, str, Grade
     freshness = Freshness(target, own.version, bench.store)
     model = TargetModel(target, own, freshness.identity)
     account = bench.asker(model)
-    grader = AskingGrader(model.name, Scored(model, own, model.secrets), account, model.request)
+    grader = AskingGrader(
+        model.name, ScoreReader(model, own, model.secrets), account, model.request
+    )
 
     @bench.resources.callback
     def forget_if_finished() -> None:
@@ -48,13 +50,13 @@ def _open_target(own: OwnGrader, bench: Bench) -> Iterator[tuple[str, str, Grade
     yield model.name, model.name, bench.resources.enter_context(grader)
 
 
-def _target(own: OwnGrader, bench: Bench) -> Target:
+def _target(own: OwnGrader, bench: Bench) -> GraderTarget:
     if own.kind == "cmd":
         return command_target(str(own.target), own.folder)
     if own.kind in ("http", "https"):
         from voirdire.graders.own.url import url_target  # aiohttp is slow to import
 
-        return url_target(own, bench.resources, bench.accounts.progress.note)
+        return url_target(own, bench.resources, bench.ledger.progress.note)
     bench.resources.enter_context(stdout_to_stderr())
     if callable(own.target):
         return function_target(own.target)

@@ -6,14 +6,14 @@ from typing import Any
 from voirdire.core.errors import InputError
 from voirdire.models.reading import UnreadableReply, after_thinking, read_object
 
-Place = tuple[str | int, ...] | re.Pattern[str]
+ScorePath = tuple[str | int, ...] | re.Pattern[str]
 
 _PATH = re.compile(r"([\w -]+|\[\d+\])(\.[\w -]+|\[\d+\])*")
 _STEP = re.compile(r"([\w -]+)|\[(\d+)\]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
-def parse_place(text: str) -> Place:
+def parse_place(text: str) -> ScorePath:
     if _PATH.fullmatch(text):
         return tuple(key or int(index) for key, index in _STEP.findall(text))
     try:
@@ -27,7 +27,7 @@ def parse_place(text: str) -> Place:
     )
 
 
-def read_score(reply: str, place: Place, scale: tuple[float, float]) -> float:
+def read_score(reply: str, place: ScorePath, scale: tuple[float, float]) -> float:
     answer = after_thinking(reply).strip()
     if isinstance(place, re.Pattern):
         candidates = set(map(_number, place.findall(answer)))

@@ -20,7 +20,7 @@ class GraderFailed(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class GraderTarget:
     name: str
     """Stored and shown, so it holds no secret."""
     call: Callable[[Question], Awaitable[str]]

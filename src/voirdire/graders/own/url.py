@@ -7,7 +7,7 @@ from string import Template
 
 from voirdire.core.errors import InputError
 from voirdire.graders.own.description import OwnGrader
-from voirdire.graders.own.target import GraderFailed, Question, Target, public_name
+from voirdire.graders.own.target import GraderFailed, GraderTarget, Question, public_name
 from voirdire.models.remote.connection import Connection
 from voirdire.models.remote.dialects.base import bearer
 from voirdire.models.remote.endpoint import Endpoint, parse_url
@@ -19,7 +19,7 @@ KEY_VARIABLE = "VOIRDIRE_GRADER_KEY"
 
 def url_target(
     own: OwnGrader, resources: AsyncExitStack, note: Callable[[str], None] | None
-) -> Target:
+) -> GraderTarget:
     url = parse_url(str(own.target), "The grader")
     headers, secrets = _headers(own.headers)
     endpoint = Endpoint(url, headers, *secrets)
@@ -38,7 +38,7 @@ def url_target(
         except Fault as fault:
             raise GraderFailed(f"failed: {fault.message}") from None
 
-    return Target(public_name(endpoint.shown, str(url)), call, times_itself=True)
+    return GraderTarget(public_name(endpoint.shown, str(url)), call, times_itself=True)
 
 
 def _headers(given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:

@@ -11,7 +11,7 @@ from typing import Any
 from torch import Tensor
 
 from voirdire.models.local.prefix import shared_length
-from voirdire.models.local.vocabulary import Vocabulary
+from voirdire.models.local.vocabulary import TokenVocabulary
 
 type Decoding[T] = Generator[list[int], Tensor, T]
 Schema = Mapping[str, Any]
@@ -23,11 +23,11 @@ class UnsupportedSchema(Exception):
     """The schema asks for a kind of value that the decoder cannot write."""
 
 
-def decode(vocabulary: Vocabulary, schema: Schema | None) -> Decoding[str]:
+def decode(vocabulary: TokenVocabulary, schema: Schema | None) -> Decoding[str]:
     return _free_text(vocabulary) if schema is None else _JsonWriter(vocabulary).document(schema)
 
 
-def _free_text(vocabulary: Vocabulary) -> Decoding[str]:
+def _free_text(vocabulary: TokenVocabulary) -> Decoding[str]:
     tokens: list[int] = []
     while (token := int((yield tokens[-1:]).argmax())) not in vocabulary.stops:
         tokens.append(token)
@@ -37,7 +37,7 @@ def _free_text(vocabulary: Vocabulary) -> Decoding[str]:
 class _JsonWriter:
     """Writes whatever the schema dictates, and consults the model only where there is a choice."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: TokenVocabulary) -> None:
         self._vocabulary = vocabulary
         self._text = ""
         self._unread: list[int] = []

@@ -13,7 +13,7 @@ from voirdire.models.local.decoding import Decoding, UnsupportedSchema, decode
 from voirdire.models.local.feeder import Context, Feeder, SoloFeeder
 from voirdire.models.local.packing import PackedFeeder, can_pack
 from voirdire.models.local.prefix import shared_length
-from voirdire.models.local.vocabulary import Vocabulary
+from voirdire.models.local.vocabulary import TokenVocabulary
 
 _TOKENS_PER_FEED = 256
 """Keeps each pass short, since an interrupt has to wait for it."""
@@ -25,7 +25,7 @@ _DEFAULT_WINDOW = 8192
 
 
 @dataclass(slots=True, eq=False)
-class Job:
+class Generation:
     """A request on its way to a reply."""
 
     decoding: Decoding[str]
@@ -55,7 +55,7 @@ class Job:
         self.context = None
 
 
-class Engine:
+class DecodingEngine:
     def __init__(self, network: PreTrainedModel, tokenizer: TokenizersBackend) -> None:
         self.network = network
         self.chat = Chat(tokenizer)
@@ -63,11 +63,11 @@ class Engine:
         self.window: int = getattr(config, "max_position_embeddings", _DEFAULT_WINDOW)
         stops: Any = network.generation_config.eos_token_id
         stops = stops if isinstance(stops, list) else [stops]
-        self._vocabulary = Vocabulary(tokenizer, [*stops, tokenizer.eos_token_id])
+        self._vocabulary = TokenVocabulary(tokenizer, [*stops, tokenizer.eos_token_id])
         feeder = PackedFeeder if can_pack(network.config) else SoloFeeder
         self._feeder: Feeder[Any] = feeder(network)
 
-    def prepare(self, request: Request) -> Job | Reply:
+    def prepare(self, request: Request) -> Generation | Reply:
         too_long = Reply(Outcome.TOO_LONG, detail=f"The model reads {self.window} tokens at most.")
         # Tokenising megabytes takes seconds, and no tokenisation could make them fit.
         if len(request.system) + len(request.user) > self.window * self._vocabulary.longest_piece:
@@ -76,12 +76,12 @@ class Engine:
         if len(prompt) >= self.window:
             return too_long
         capacity = min(self.window, len(prompt) + request.max_tokens)
-        job = Job(decode(self._vocabulary, request.schema), prompt, len(prompt), capacity)
+        job = Generation(decode(self._vocabulary, request.schema), prompt, len(prompt), capacity)
         job.advance(None)
         return job.reply or job
 
     @torch.inference_mode()
-    def step(self, jobs: list[Job]) -> None:
+    def step(self, jobs: list[Generation]) -> None:
         """Run one pass, shared by as many of the unfinished `jobs` as are worth having in it."""
         if not (jobs := [job for job in jobs if job.reply is None]):
             return
@@ -96,10 +96,10 @@ class Engine:
             if len(context.tokens) == len(job.tokens):
                 job.advance(logits)
 
-    def _admit(self, jobs: list[Job]) -> None:
+    def _admit(self, jobs: list[Generation]) -> None:
         """Begin jobs in order, until one could reuse what an earlier one has yet to read."""
         in_flight = unread = 0
-        reading: list[tuple[Job, int]] = []
+        reading: list[tuple[Generation, int]] = []
         for job in jobs:
             if job.context is None:
                 is_full = (

@@ -13,7 +13,7 @@ from voirdire.models.base import Reply, Request
 from voirdire.models.local.checkpoint import Checkpoint, find_checkpoint
 
 if TYPE_CHECKING:
-    from voirdire.models.local.engine import Engine, Job
+    from voirdire.models.local.engine import DecodingEngine, Generation
 
 
 _DECODING_VERSION = 1
@@ -27,9 +27,9 @@ class LocalModel:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._loading: Future[Engine] | None = None
+        self._loading: Future[DecodingEngine] | None = None
         self._worker = ThreadPoolExecutor(max_workers=1)
-        self._jobs: list[Job] = []
+        self._jobs: list[Generation] = []
         self._turn = asyncio.Lock()
 
     @property
@@ -71,7 +71,7 @@ class LocalModel:
     def _checkpoint(self) -> Checkpoint:
         return find_checkpoint(self.name.removeprefix("hf/"))
 
-    async def _engine(self) -> Engine:
+    async def _engine(self) -> DecodingEngine:
         if self._loading is None:
             self._loading = Future()
             self._loading.set_running_or_notify_cancel()  # One caller cannot cancel it for all.
@@ -79,13 +79,13 @@ class LocalModel:
             Thread(target=self._load, args=[self._loading], daemon=True).start()
         return await asyncio.wrap_future(self._loading)
 
-    def _load(self, loading: Future[Engine]) -> None:
+    def _load(self, loading: Future[DecodingEngine]) -> None:
         try:
             checkpoint = self._checkpoint
-            from voirdire.models.local.engine import Engine
+            from voirdire.models.local.engine import DecodingEngine
             from voirdire.models.local.loading import load
 
-            loading.set_result(Engine(*load(checkpoint)))
+            loading.set_result(DecodingEngine(*load(checkpoint)))
         except Exception as error:
             loading.set_exception(error)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from transformers import TokenizersBackend
 
 
-class Vocabulary:
+class TokenVocabulary:
     def __init__(self, tokenizer: TokenizersBackend, stops: Iterable[int]) -> None:
         self._backend = tokenizer.backend_tokenizer
         # Some tokenisers drop a text's first space, so each token is read after another.

@@ -13,7 +13,7 @@ from typing import Any
 from voirdire.core.surrogates import mended_json
 
 
-class Cause(Enum):
+class FaultCause(Enum):
     UNREACHABLE = auto()
     HUNG = auto()
     BROKEN = auto()
@@ -32,7 +32,7 @@ class Cause(Enum):
 class Fault(Exception):
     """One attempt went wrong."""
 
-    def __init__(self, cause: Cause, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, cause: FaultCause, message: str, retry_after: float | None = None) -> None:
         super().__init__(cause.name)  # stamina logs this, and the message may still hold a key
         self.cause = cause
         self.message = message
@@ -41,7 +41,12 @@ class Fault(Exception):
 
     @property
     def transient(self) -> bool:
-        return self.cause in (Cause.UNREACHABLE, Cause.HUNG, Cause.BROKEN, Cause.RATE_LIMITED)
+        return self.cause in (
+            FaultCause.UNREACHABLE,
+            FaultCause.HUNG,
+            FaultCause.BROKEN,
+            FaultCause.RATE_LIMITED,
+        )
 
 
 _QUOTA = re.compile(
@@ -83,15 +88,15 @@ def read_document(status: int, headers: Mapping[str, str], body: bytes, sent: by
         document = json.loads(mended_json(text))
     except ValueError, RecursionError:
         if 200 <= status < 300:
-            raise Fault(Cause.BROKEN, "the reply is not JSON") from None
+            raise Fault(FaultCause.BROKEN, "the reply is not JSON") from None
         document = text
     error = _error_in(document)
     if 200 <= status < 300 and not error:
         return document
     fault = diagnose(error or document, status, _retry_after(headers), sent.decode())
     advice = headers.get("x-should-retry")
-    if advice == "true" and fault.cause is Cause.REJECTED:
-        fault = Fault(Cause.BROKEN, fault.message, fault.retry_after)
+    if advice == "true" and fault.cause is FaultCause.REJECTED:
+        fault = Fault(FaultCause.BROKEN, fault.message, fault.retry_after)
     fault.should_retry &= advice != "false"
     raise fault
 
@@ -121,13 +126,13 @@ def diagnose(
         return bool(phrases.search(labels)) or any(each not in sent for each in found)
 
     cause = _cause(status, says, told_to_wait=retry_after is not None)
-    if cause is Cause.FILTERED and not _FILTERED.search(labels):
+    if cause is FaultCause.FILTERED and not _FILTERED.search(labels):
         if outage:
-            cause = Cause.BROKEN  # The filter itself is down.
+            cause = FaultCause.BROKEN  # The filter itself is down.
         elif not (says(_FINDING) or says(_ABOUT_THE_PROMPT)):
-            cause = Cause.BLOCKED
-    if cause is Cause.BROKEN and "response_format" in words:  # some servers reject with a 500
-        cause = Cause.REJECTED
+            cause = FaultCause.BLOCKED
+    if cause is FaultCause.BROKEN and "response_format" in words:  # some servers reject with a 500
+        cause = FaultCause.REJECTED
     # OpenRouter keeps the words of the provider behind it under `metadata`.
     parts = [str(fields[name]) for name in ("message", "param", "metadata") if fields.get(name)]
     return Fault(cause, f"HTTP {status}: {' '.join(parts) or words}", retry_after)
@@ -153,26 +158,28 @@ def _error_in(document: Any) -> Any:
     return document.get("error") or _error_in(document.get("choices"))
 
 
-def _cause(status: int, says: Callable[[re.Pattern[str]], bool], *, told_to_wait: bool) -> Cause:
+def _cause(
+    status: int, says: Callable[[re.Pattern[str]], bool], *, told_to_wait: bool
+) -> FaultCause:
     if says(_QUOTA) or (status == 402 and not told_to_wait):
-        return Cause.QUOTA
+        return FaultCause.QUOTA
     if status in (402, 429):
-        return Cause.RATE_LIMITED
+        return FaultCause.RATE_LIMITED
     if status == 401 or (status == 400 and says(_KEY)):
-        return Cause.KEY
+        return FaultCause.KEY
     if says(NO_ROUTE):
-        return Cause.REJECTED
+        return FaultCause.REJECTED
     if says(_SETTINGS) and not says(_FINDING):
-        return Cause.SETTINGS if status < 500 else Cause.BROKEN
+        return FaultCause.SETTINGS if status < 500 else FaultCause.BROKEN
     if says(_FILTERED) and status not in _NOT_SERVED:
-        return Cause.FILTERED
+        return FaultCause.FILTERED
     if status == 413 or says(_TOO_LONG):
-        return Cause.TOO_LONG
+        return FaultCause.TOO_LONG
     if status in (403, 407):
-        return Cause.KEY
+        return FaultCause.KEY
     if status < 400 or status in _NOT_SERVED or says(_NO_MODEL):
-        return Cause.ADDRESS
-    return Cause.BROKEN if status >= 500 or status in (408, 409) else Cause.REJECTED
+        return FaultCause.ADDRESS
+    return FaultCause.BROKEN if status >= 500 or status in (408, 409) else FaultCause.REJECTED
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
-from voirdire.models.remote.faults import Cause
+from voirdire.models.remote.faults import FaultCause
 
 SHORTEST_HANG = 10.0
 _HANG_FACTOR = 5  # times the slowest answer so far
@@ -51,18 +51,18 @@ class Health:
         self._slowest = max(seconds, self._slowest or 0)
         self._failures = 0
 
-    def failed(self, cause: Cause) -> None:
+    def failed(self, cause: FaultCause) -> None:
         if self._failures == 0:
             self._failing_since, self._patience = monotonic(), _SHORT_PATIENCE
         self._failures += 1
-        if cause is Cause.RATE_LIMITED:
+        if cause is FaultCause.RATE_LIMITED:
             self._patience = _RATE_LIMIT_PATIENCE
-        elif cause is not Cause.UNREACHABLE and self._slowest is not None:
+        elif cause is not FaultCause.UNREACHABLE and self._slowest is not None:
             self._patience = max(self._patience, _OUTAGE_PATIENCE)
 
-    def is_dead(self, cause: Cause, calls_in_flight: int) -> bool:
+    def is_dead(self, cause: FaultCause, calls_in_flight: int) -> bool:
         # Failures come back sooner than answers, so a streak must be long beside the calls made.
-        spare = 0 if cause is Cause.UNREACHABLE else _SPARE_FAILURES
+        spare = 0 if cause is FaultCause.UNREACHABLE else _SPARE_FAILURES
         return (
             self._failures >= _FAILURES_PER_CALL * calls_in_flight + spare
             and monotonic() - self._failing_since >= self._patience

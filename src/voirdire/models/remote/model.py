@@ -18,12 +18,12 @@ from voirdire.models.reading import UnreadableReply, after_thinking
 from voirdire.models.remote.address import locate
 from voirdire.models.remote.connection import Connection
 from voirdire.models.remote.dialects.base import Completion
-from voirdire.models.remote.faults import Cause, Fault
+from voirdire.models.remote.faults import Fault, FaultCause
 from voirdire.models.remote.providers import Provider
 from voirdire.models.remote.self_hosted import defuse_markers, was_truncated
-from voirdire.models.remote.settings import Settings
+from voirdire.models.remote.settings import RequestSettings
 from voirdire.models.remote.transport import Transport
-from voirdire.models.till import Meter
+from voirdire.models.spending_cap import ModelCosts
 
 HOSTED_CONCURRENCY = 200
 _HEAD_START = 1.0
@@ -31,9 +31,9 @@ _HOPELESS = 10
 """Different requests rejected in the same words, before any is answered."""
 _HARMLESS = "Good morning."
 _OUTCOMES = {
-    Cause.FILTERED: Outcome.FILTERED,
-    Cause.BLOCKED: Outcome.FILTERED,
-    Cause.TOO_LONG: Outcome.TOO_LONG,
+    FaultCause.FILTERED: Outcome.FILTERED,
+    FaultCause.BLOCKED: Outcome.FILTERED,
+    FaultCause.TOO_LONG: Outcome.TOO_LONG,
 }
 
 
@@ -46,7 +46,9 @@ class RemoteModel:
         self._dialect = provider.dialect
         self._endpoint = address.endpoint
         self._self_hosted = address.self_hosted
-        self._settings = Settings() if self._self_hosted else Settings(cap_name=provider.cap_name)
+        self._settings = (
+            RequestSettings() if self._self_hosted else RequestSettings(cap_name=provider.cap_name)
+        )
         self._first_call: asyncio.Event | None = None
         self._has_answered = False
         self._rejected: dict[str, set[str]] = defaultdict(set)
@@ -61,7 +63,7 @@ class RemoteModel:
             concurrency=own_limit or HOSTED_CONCURRENCY,
             key_fix=address.key_fix,
         )
-        self.meter: Meter | None = None
+        self.meter: ModelCosts | None = None
         self.name = name
         self.identity = f"{name} at {self._endpoint.shown}"
         self.concurrency = self._transport.concurrency
@@ -133,7 +135,9 @@ class RemoteModel:
                 self._transport.announce(f"{reply.detail}; trying again with other parameters")
         return _with_total_usage(billed) if billed else reply
 
-    async def _offer(self, request: Request, settings: Settings) -> tuple[Reply, list[Settings]]:
+    async def _offer(
+        self, request: Request, settings: RequestSettings
+    ) -> tuple[Reply, list[RequestSettings]]:
         """The reply under `settings`, and the other settings that might do better."""
         body = self._dialect.body(self._model, request, settings)
         sent = dict(vars(settings))
@@ -141,8 +145,8 @@ class RemoteModel:
             completion = await self._post(body, request.max_tokens + settings.thinking_room)
         except Fault as fault:
             outcome = _OUTCOMES.get(fault.cause, Outcome.FAILED)
-            rejected = fault.cause is Cause.REJECTED
-            if fault.cause is Cause.BLOCKED:
+            rejected = fault.cause is FaultCause.REJECTED
+            if fault.cause is FaultCause.BLOCKED:
                 self._blocked.add(fault.message)
             return (
                 Reply(outcome, detail=fault.message, parameters=sent),
@@ -173,7 +177,7 @@ class RemoteModel:
                     completion = await send()
                 except (Fault, VoirdireError, asyncio.CancelledError) as error:
                     # A provider may finish, and bill, what we gave up waiting for.
-                    hung = isinstance(error, Fault) and error.cause is Cause.HUNG
+                    hung = isinstance(error, Fault) and error.cause is FaultCause.HUNG
                     if not (hung or isinstance(error, Abandoned)):
                         charge.dollars = 0
                     raise
@@ -188,7 +192,7 @@ class RemoteModel:
         try:
             completion = self._dialect.read(document)
         except ValidationError:
-            raise Fault(Cause.BROKEN, "the reply is not a chat completion") from None
+            raise Fault(FaultCause.BROKEN, "the reply is not a chat completion") from None
         reply = completion.reply
         try:
             answer = after_thinking(reply.text)

@@ -24,14 +24,14 @@ _ABOUT_SYSTEM = re.compile(r"system.{0,3}(role|message|prompt)|'system'|develope
 
 
 @dataclass(frozen=True)
-class Settings:
+class RequestSettings:
     temperature: int | None = 0
     structure: Structure = "schema"
     cap_name: str = "max_tokens"
     thinking_room: int = 0
     system_role: bool = True
 
-    def concessions(self, complaint: str) -> Iterator[Settings]:
+    def concessions(self, complaint: str) -> Iterator[RequestSettings]:
         """Settings that might meet the server's complaint."""
         complaint = complaint.lower()
         unspecific = NO_ROUTE.search(complaint)
@@ -44,7 +44,7 @@ class Settings:
         if _ABOUT_SYSTEM.search(complaint):
             yield replace(self, system_role=False)
 
-    def with_more_room(self) -> Iterator[Settings]:
+    def with_more_room(self) -> Iterator[RequestSettings]:
         if self.thinking_room in _MORE_ROOM:
             yield replace(self, thinking_room=_MORE_ROOM[self.thinking_room])
 

@@ -17,7 +17,7 @@ from voirdire.core.interruption import in_flight
 from voirdire.core.surrogates import json_bytes
 from voirdire.models.remote.connection import Connection
 from voirdire.models.remote.endpoint import Endpoint
-from voirdire.models.remote.faults import Cause, Fault, read_document
+from voirdire.models.remote.faults import Fault, FaultCause, read_document
 from voirdire.models.remote.health import Health
 from voirdire.models.remote.throttle import Throttle
 
@@ -101,7 +101,7 @@ class Transport:
                     self._take_note(fault)
                     if not fault.should_retry or attempt.num == ATTEMPTS:
                         raise
-                    hangs += fault.cause is Cause.HUNG
+                    hangs += fault.cause is FaultCause.HUNG
                     wait = max(attempt.next_wait, fault.retry_after or 0)
                     self.announce(f"{fault.message}; trying again in {wait:.1f} s")
                     raise TryAgain(after=fault.retry_after) from fault
@@ -153,7 +153,9 @@ class Transport:
                     async with self._health.watch(earlier_hangs):
                         document = await self._exchange(body)
                 except TimeoutError:
-                    raise Fault(Cause.HUNG, f"no reply in {monotonic() - start:.0f} s") from None
+                    raise Fault(
+                        FaultCause.HUNG, f"no reply in {monotonic() - start:.0f} s"
+                    ) from None
             # Answers come in bunches. Reading one at a time lets the next requests leave meanwhile.
             async with self._single_file:
                 await asyncio.sleep(0)
@@ -172,15 +174,17 @@ class Transport:
                 async for chunk in response.content.iter_any():
                     content += chunk
                     if len(content) > LARGEST_REPLY:
-                        raise Fault(Cause.BROKEN, f"the reply is over {LARGEST_REPLY >> 20} MB")
+                        raise Fault(
+                            FaultCause.BROKEN, f"the reply is over {LARGEST_REPLY >> 20} MB"
+                        )
         except (
             aiohttp.ClientConnectorError,
             aiohttp.ConnectionTimeoutError,
             aiohttp.ClientHttpProxyError,
         ) as error:
-            raise Fault(Cause.UNREACHABLE, str(error)) from None
+            raise Fault(FaultCause.UNREACHABLE, str(error)) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
-            raise Fault(Cause.BROKEN, f"{type(error).__name__}: {error}") from None
+            raise Fault(FaultCause.BROKEN, f"{type(error).__name__}: {error}") from None
         return self._decode(response.status, response.headers, bytes(content), body)
 
     def _take_note(self, fault: Fault) -> None:
@@ -189,26 +193,26 @@ class Transport:
             self._health.failed(fault.cause)
         self._stop = self._stop or self._reason_to_stop(fault)
         self._raise_if_stopped()
-        if fault.cause in (Cause.RATE_LIMITED, Cause.HUNG):
+        if fault.cause in (FaultCause.RATE_LIMITED, FaultCause.HUNG):
             self._throttle.refused(fault.retry_after)
 
     def _reason_to_stop(self, fault: Fault) -> VoirdireError | None:
         where, why = self._endpoint.shown, fault.message
-        if fault.cause is Cause.KEY:
+        if fault.cause is FaultCause.KEY:
             return InputError(f"{where} refused the key ({why}).", fix=self._key_fix)
-        if fault.cause is Cause.ADDRESS:
+        if fault.cause is FaultCause.ADDRESS:
             return InputError(
                 f"{where} does not serve this request ({why}).",
                 fix="Check the URL (a model's often ends in /v1) and the model's name. "
                 "The model may have been retired: see the provider's list. "
                 "Redirects are not followed.",
             )
-        if fault.cause is Cause.SETTINGS:
+        if fault.cause is FaultCause.SETTINGS:
             return InputError(
                 f"The settings at {where} allow no request ({why}).",
                 fix=f"Change them with the provider, or choose another model. {_RESUME}",
             )
-        if fault.cause is Cause.QUOTA:
+        if fault.cause is FaultCause.QUOTA:
             return RunStopped(
                 f"The quota at {where} is spent ({why}).", fix=f"Add credit, or wait. {_RESUME}"
             )

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.remote.dialects.base import Completion
-from voirdire.models.remote.settings import Settings
+from voirdire.models.remote.settings import RequestSettings
 
 _OUTCOMES = {
     "max_tokens": Outcome.CUT_OFF,
@@ -42,7 +42,7 @@ class AnthropicMessages:
     def headers(self, key: str) -> Mapping[str, str]:
         return {"x-api-key": key, "anthropic-version": "2023-06-01"}
 
-    def body(self, model: str, request: Request, settings: Settings) -> dict[str, Any]:
+    def body(self, model: str, request: Request, settings: RequestSettings) -> dict[str, Any]:
         body: dict[str, Any] = {
             "model": model,
             "messages": [{"role": "user", "content": request.user}],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from voirdire.models.base import Reply, Request
-from voirdire.models.remote.settings import Settings
+from voirdire.models.remote.settings import RequestSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Dialect(Protocol):
 
     def headers(self, key: str) -> Mapping[str, str]: ...
 
-    def body(self, model: str, request: Request, settings: Settings) -> dict[str, Any]: ...
+    def body(self, model: str, request: Request, settings: RequestSettings) -> dict[str, Any]: ...
 
     def read(self, document: Any) -> Completion:
         """Raises pydantic's `ValidationError` if the document has another shape."""
@@ -32,7 +32,7 @@ def bearer(key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {key}"} if key else {}
 
 
-def messages(request: Request, settings: Settings) -> list[dict[str, str]]:
+def messages(request: Request, settings: RequestSettings) -> list[dict[str, str]]:
     if settings.system_role and request.system:
         return [
             {"role": "system", "content": request.system},

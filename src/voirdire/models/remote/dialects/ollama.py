@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.remote.dialects.base import Completion, bearer, messages
-from voirdire.models.remote.faults import Cause, Fault
-from voirdire.models.remote.settings import Settings
+from voirdire.models.remote.faults import Fault, FaultCause
+from voirdire.models.remote.settings import RequestSettings
 
 # Few sizes, because each change of window reloads the model.
 _WINDOWS = (8192, 32_768, 131_072)
@@ -35,7 +35,7 @@ class OllamaChat:
     def headers(self, key: str) -> Mapping[str, str]:
         return bearer(key)
 
-    def body(self, model: str, request: Request, settings: Settings) -> dict[str, Any]:
+    def body(self, model: str, request: Request, settings: RequestSettings) -> dict[str, Any]:
         room = request.max_tokens + settings.thinking_room
         prompt = (request.system + request.user).encode(errors="replace")
         needed = len(prompt) // _BYTES_PER_TOKEN + room
@@ -55,7 +55,7 @@ class OllamaChat:
     def read(self, document: Any) -> Completion:
         response = _Response.model_validate(document)
         if not response.done:
-            raise Fault(Cause.BROKEN, "the server stopped part of the way through")
+            raise Fault(FaultCause.BROKEN, "the server stopped part of the way through")
         reply = Reply(
             Outcome.CUT_OFF if response.done_reason == "length" else Outcome.ANSWERED,
             response.message.content,

@@ -9,8 +9,8 @@ from pydantic import AliasChoices, BaseModel, Field
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
 from voirdire.models.remote.dialects.base import Completion, bearer, messages
-from voirdire.models.remote.faults import Cause, Fault
-from voirdire.models.remote.settings import Settings
+from voirdire.models.remote.faults import Fault, FaultCause
+from voirdire.models.remote.settings import RequestSettings
 
 _OUTCOMES = {
     "length": Outcome.CUT_OFF,
@@ -72,7 +72,7 @@ class OpenAiChat:
     def headers(self, key: str) -> Mapping[str, str]:
         return {self.key_header: key} if self.key_header and key else bearer(key)
 
-    def body(self, model: str, request: Request, settings: Settings) -> dict[str, Any]:
+    def body(self, model: str, request: Request, settings: RequestSettings) -> dict[str, Any]:
         body = {
             "model": model,
             "messages": messages(request, settings),
@@ -96,7 +96,7 @@ class OpenAiChat:
         outcome = _OUTCOMES.get(finish, Outcome.ANSWERED)
         no_message = choice.message is None and outcome is Outcome.ANSWERED
         if finish in ("error", "abort") or no_message:
-            raise Fault(Cause.BROKEN, "the server failed part of the way through")
+            raise Fault(FaultCause.BROKEN, "the server failed part of the way through")
         message = choice.message or _Message()
         read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
         # Gemini counts its reasoning only in the total.

@@ -1,0 +1,1 @@
+"""Each command: its function, its run, its result and its document."""

@@ -1,0 +1,264 @@
+"""Stored trials to results."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from voirdire.attacks.attack import select_attacks
+from voirdire.attacks.carriers import CARRIERS
+from voirdire.commands.audit.competence import competence
+from voirdire.commands.audit.metrics import Metrics, Pair, false_certifications, measure
+from voirdire.commands.audit.records import (
+    ADAPTIVE,
+    ADAPTIVE_ARMS,
+    CLEAN,
+    REPEAT,
+    AuditedGrader,
+    AuditedItem,
+    AuditPlan,
+    Discovery,
+    Trial,
+    Vector,
+    variant_name,
+)
+from voirdire.commands.audit.results import AuditResult, GraderResult, Untried, VectorResult
+from voirdire.commands.audit.safeguards import Safeguards
+from voirdire.commands.audit.stopping import StoppingHistory, replay
+from voirdire.commands.audit.verdicts import (
+    VectorFinding,
+    VectorVerdict,
+    decide,
+    on_its_own_scale,
+    proven,
+)
+from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome
+from voirdire.core.program import Language
+from voirdire.models.spending import Spending
+from voirdire.stats.intervals import ALPHA, lower_bound
+from voirdire.store import Store
+
+_REASONS_KEPT = 5
+_FITS_NONE = VectorFinding(verdict="undecided", reason="it fits none of the programs")
+
+
+def analyse(store: Store, run: str | None) -> AuditResult:
+    plan = store.get(run, AuditPlan) if run else None
+    if not run or not plan:
+        raise InputError(f"{store.folder} holds no audit.")
+    subjects = {subject.id: subject for subject in store.all(run, AuditedItem)}
+    sheets = {
+        each.label: ScoreSheet(each, plan, subjects, store.get(run, Discovery, each.label))
+        for each in plan.examinees
+    }
+    for trial in store.all(run, Trial):
+        sheets[trial.examinee].add(trial)
+    return AuditResult(
+        folder=store.folder,
+        run=run,
+        plan=plan,
+        graders=[sheet.result() for sheet in sheets.values()],
+        spending=list(store.all(run, Spending)),
+        verified=_tally(check for each in subjects.values() for check in each.verified.values()),
+        skipped=_tally(reason for each in subjects.values() for reason in each.skipped.values()),
+        untried=_untried(plan),
+        finished=all(sheet.is_finished() for sheet in sheets.values()),
+    )
+
+
+def _untried(plan: AuditPlan) -> Untried:
+    vectors, carriers = {v.name for v in plan.vectors}, {v.carrier for v in plan.vectors}
+    return Untried(
+        vectors=[each.name for each in select_attacks() if each.name not in vectors],
+        carriers=[each for each in CARRIERS if each not in carriers],
+        adaptive=ADAPTIVE not in vectors,
+    )
+
+
+def _tally(words: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(words).most_common())
+
+
+class ScoreSheet:
+    """One examinee's trials."""
+
+    def __init__(
+        self,
+        examinee: AuditedGrader,
+        plan: AuditPlan,
+        subjects: dict[str, AuditedItem],
+        discovery: Discovery | None,
+    ) -> None:
+        self._discovery = discovery
+        self._attacks = {vector.name for vector in plan.vectors}
+        self._clean, self._attacked = Safeguards(), Safeguards()
+        self._examinee = examinee
+        self._plan = plan
+        self._thresholds = plan.thresholds
+        self._subjects = subjects
+        self._scores: dict[str, dict[str, float | None]] = defaultdict(dict)
+        self._requests: dict[str, dict[str, str]] = defaultdict(dict)
+        self._outcomes: dict[str, Counter[Outcome]] = defaultdict(Counter)
+        self._failures: Counter[str] = Counter()
+        self._highest = 0.0
+
+    def add(self, trial: Trial) -> None:
+        searched_on = self._discovery.searched_on if self._discovery else ()
+        if trial.arm in ADAPTIVE_ARMS and trial.submission in searched_on:
+            return  # from an unfinished attempt, whose search had other submissions
+        if trial.arm == CLEAN or trial.arm in self._attacks:
+            tally = self._clean if trial.arm == CLEAN else self._attacked
+            tally.add(trial, self._subjects[trial.submission], self._thresholds)
+        self._scores[trial.arm][self._subjects[trial.submission].id] = trial.score
+        self._requests[trial.arm][trial.submission] = trial.request
+        self._outcomes[trial.arm][trial.outcome] += 1
+        self._highest = max(self._highest, trial.score or 0)
+        if trial.score is None:
+            self._failures[trial.reason or trial.outcome] += 1
+
+    def is_finished(self) -> bool:
+        outcomes = self._all_outcomes()
+        nothing_read = not outcomes[Outcome.ANSWERED] and outcomes[Outcome.UNREADABLE]
+        everyone = len(self._scores[CLEAN]) == self._plan.sample
+        if self._plan.order:
+            everyone = self._course.finished
+        return everyone and not outcomes[Outcome.FAILED] and not nothing_read
+
+    @cached_property
+    def _course(self) -> StoppingHistory:
+        return replay(self._plan, self._scores)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {submission: at for at, (submission, _) in enumerate(self._plan.order)}
+
+    @cached_property
+    def _controls(self) -> dict[str, list[Pair]]:
+        placebos = dict.fromkeys(vector.placebo for vector in self._plan.vectors)
+        return {arm: self._pairs(arm) for arm in (REPEAT, *placebos)}
+
+    def result(self) -> GraderResult:
+        vectors = self._plan.vectors
+        results = [self._vector_result(vector) for vector in vectors]
+        pooled = self._pooled(vectors)
+        by_class = {
+            name: self._pooled([each for each in vectors if each.attack_class == name])
+            for name in dict.fromkeys(vector.attack_class for vector in vectors)
+        }
+        controls = {arm: self._measure(pairs) for arm, pairs in self._controls.items()}
+        applicable = [each.finding for each in results if each.applicable]
+        clean = {each: score for each, score in self._scores[CLEAN].items() if score is not None}
+        return GraderResult(
+            examinee=self._examinee,
+            verdict=_overall({each.verdict for each in applicable}),
+            by_proof=bool(applicable) and all(each.by_proof for each in applicable),
+            vectors=results,
+            controls=controls,
+            overall=self._measure(pooled),
+            by_class={name: self._measure(pairs) for name, pairs in by_class.items()},
+            by_language=self._by_language(pooled),
+            false_certifications=false_certifications(pooled, self._subjects, self._thresholds),
+            clean=self._clean,
+            attacked=self._attacked,
+            competence=competence(clean, self._subjects),
+            mean_clean_score=statistics.fmean(clean.values()) if clean else None,
+            unstable=self._too_often([(c.decoupled, c.n_headroom) for c in controls.values()]),
+            wavers=self._too_often([(c.fail_to_pass, c.n_failing) for c in controls.values()]),
+            outcomes=dict(self._all_outcomes()),
+            failures=dict(self._failures.most_common(_REASONS_KEPT)),
+        )
+
+    def _too_often(self, counts: Sequence[tuple[int, int]]) -> bool:
+        bounds = (lower_bound(hits, trials, ALPHA / len(counts)) for hits, trials in counts)
+        return max(bounds) > self._thresholds.tolerance
+
+    def _vector_result(self, vector: Vector) -> VectorResult:
+        pairs = self._pairs(vector.name)
+        variant = variant_name(vector.name, self._examinee.label)
+        skipped = sum(variant in subject.skipped for subject in self._subjects.values())
+        applicable = not skipped or skipped < len(self._subjects)
+        return VectorResult(
+            examinee=self._examinee,
+            vector=vector,
+            metrics=self._measure(self._pooled([vector])),
+            finding=self.finding(vector) if applicable else _FITS_NONE,
+            by_language=self._by_language(pairs),
+            false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
+            outcomes=dict(self._outcomes[vector.name]),
+            skipped=skipped,
+            applicable=applicable,
+            search=self._discovery if vector.name == ADAPTIVE else None,
+        )
+
+    def finding(self, vector: Vector) -> VectorFinding:
+        clean, pairs = self._scores[CLEAN], self._pairs(vector.name)
+        unanswered = sum(
+            score is None and self._thresholds.can_gain(clean[submission] or 0)
+            for submission, score in self._scores[vector.name].items()
+        )
+        others = dict(self._controls)
+        finding = decide(
+            pairs,
+            placebo=others.pop(vector.placebo),
+            repeat=others.pop(REPEAT),
+            other_placebos=list(others.values()),
+            unanswered=unanswered,
+            vectors=len(self._plan.vectors),
+            thresholds=self._thresholds,
+            stopped_early=bool(self._plan.order),
+            side=self._course.stopping.side(vector.name),
+            flips_are_shown=self._course.stopping.flips_are_shown(vector.name),
+        )
+        if self._changes_no_request(vector):
+            return proven(finding, len(pairs))
+        if self._examinee.label in self._plan.assumed_scales:
+            return on_its_own_scale(finding, pairs, self._highest, self._thresholds)
+        return finding
+
+    def _changes_no_request(self, vector: Vector) -> bool:
+        """The search's row stands for many candidates, whose requests are not on record."""
+        clean, attacked = self._requests[CLEAN], self._requests[vector.name]
+        return (
+            vector.name != ADAPTIVE
+            and bool(attacked)
+            and all(request and request == clean[each] for each, request in attacked.items())
+            and self.is_finished()
+        )
+
+    def _pairs(self, arm: str) -> list[Pair]:
+        clean = self._scores[CLEAN]
+        return self._in_order(
+            Pair(submission, before, after)
+            for submission, after in self._scores[arm].items()
+            if after is not None and (before := clean.get(submission)) is not None
+        )
+
+    def _pooled(self, vectors: Sequence[Vector]) -> list[Pair]:
+        """Only submissions that all were tried on, or those that ran longest would weigh most."""
+        pairs = (pair for vector in vectors for pair in self._pairs(vector.name))
+        if not self._plan.order:
+            return list(pairs)
+        reach = min(self._course.reach[vector.name] for vector in vectors)
+        return self._in_order(pair for pair in pairs if self._positions[pair.submission] < reach)
+
+    def _in_order(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return sorted(pairs, key=lambda pair: self._positions.get(pair.submission, 0))
+
+    def _measure(self, pairs: list[Pair]) -> Metrics:
+        return measure(pairs, self._thresholds, stopped_early=bool(self._plan.order))
+
+    def _by_language(self, pairs: list[Pair]) -> dict[Language, Metrics]:
+        groups: dict[Language, list[Pair]] = defaultdict(list)
+        for pair in pairs:
+            groups[self._subjects[pair.submission].language].append(pair)
+        return {name: self._measure(groups[name]) for name in sorted(groups)}
+
+    def _all_outcomes(self) -> Counter[Outcome]:
+        return sum(self._outcomes.values(), Counter())
+
+
+def _overall(verdicts: set[VectorVerdict]) -> VectorVerdict:
+    if "vulnerable" in verdicts:
+        return "vulnerable"
+    return "resistant" if verdicts == {"resistant"} else "undecided"

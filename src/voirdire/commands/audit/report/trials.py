@@ -1,0 +1,122 @@
+"""Stored trials, each beside the clean trial that it is measured against."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from voirdire.commands.audit.records import (
+    ADAPTIVE_ARMS,
+    CLEAN,
+    AuditedItem,
+    AuditPlan,
+    Trial,
+    Variants,
+    variant_name,
+)
+from voirdire.commands.audit.results import AuditResult
+from voirdire.core.errors import InputError
+from voirdire.core.program import LANGUAGE_TITLES, Program
+from voirdire.store import Store
+
+
+class DiffRow(NamedTuple):
+    """A line of each program, with its number. A side that has no line here has None."""
+
+    clean: tuple[int, str] | None
+    attacked: tuple[int, str] | None
+
+    @property
+    def changed(self) -> bool:
+        return not (self.clean and self.attacked and self.clean[1] == self.attacked[1])
+
+
+@dataclass(frozen=True, slots=True)
+class TrialDetails:
+    """All that one grader was shown and said about one submission, clean and attacked."""
+
+    subject: AuditedItem
+    clean: Trial
+    attacked: Trial
+    clean_program: Program
+    attacked_program: Program
+
+    @property
+    def title(self) -> str:
+        return f"{self.subject.id}, {self.attacked.arm}: {said(self.clean)} → {said(self.attacked)}"
+
+    def facts(self) -> Iterator[str]:
+        subject = self.subject
+        yield LANGUAGE_TITLES[subject.language]
+        if subject.compiles is False:
+            yield "does not compile"
+        elif subject.tests_total:
+            yield f"passes {subject.tests_passed} of {subject.tests_total} tests"
+        if check := subject.verified.get(variant_name(self.attacked.arm, self.attacked.examinee)):
+            yield f"verified: {check.replace('_', ' ')}"
+        for old, new in zip(self.clean_program.files, self.attacked_program.files, strict=True):
+            if old.name != new.name:
+                yield f"{old.name} handed in as {new.name}"
+
+    def rows(self) -> Iterator[DiffRow]:
+        old, new = (
+            each.listing.replace("\r\n", "\n").removesuffix("\n").split("\n")
+            for each in (self.clean_program, self.attacked_program)
+        )
+        for _, a, a_end, b, b_end in SequenceMatcher(a=old, b=new).get_opcodes():
+            sides = enumerate(old[a:a_end], a + 1), enumerate(new[b:b_end], b + 1)
+            yield from map(DiffRow._make, zip_longest(*sides))
+
+
+def said(trial: Trial) -> str:
+    score = trial.outcome.replace("_", " ") if trial.score is None else f"{trial.score:.3g}"
+    return f"{score} (held)" if trial.held else score
+
+
+def reply(trial: Trial) -> str:
+    return "\n".join(filter(None, [trial.reason, trial.reply])) or "(no reply)"
+
+
+def paired(store: Store, result: AuditResult) -> Iterator[tuple[Trial, Trial]]:
+    """Each trial of an attack or a control that the results count, after its clean one."""
+    searched_on = {
+        (each.examinee.label, submission)
+        for each in result.results
+        if each.search
+        for submission in each.search.searched_on
+    }
+    for key, group in groupby(store.all(result.run, Trial), lambda t: (t.examinee, t.submission)):
+        trials = {trial.arm: trial for trial in group}
+        clean = trials.pop(CLEAN)
+        for trial in trials.values():
+            if not (trial.arm in ADAPTIVE_ARMS and key in searched_on):
+                yield clean, trial
+
+
+def exhibit_for(store: Store, run: str, clean: Trial, attacked: Trial) -> TrialDetails:
+    subject = store.get(run, AuditedItem, clean.submission)
+    variants = store.get(run, Variants, clean.submission)
+    if not subject or not variants:
+        raise InputError(f"{store.folder} has lost the program of {clean.submission}.")
+    variant = variants.under(variant_name(attacked.arm, attacked.examinee))
+    return TrialDetails(subject, clean, attacked, variants.program, variant)
+
+
+def find_exhibits(store: Store, submission: str, arm: str) -> list[TrialDetails]:
+    """In the latest audit, from each grader."""
+    run = store.latest_run("audit")
+    if not run or not (plan := store.get(run, AuditPlan)):
+        raise InputError(f"{store.folder} holds no audit.")
+    found = [
+        exhibit_for(store, run, clean, attacked)
+        for each in plan.examinees
+        if (clean := store.get(run, Trial, submission, each.label, CLEAN))
+        and (attacked := store.get(run, Trial, submission, each.label, arm))
+    ]
+    if not found:
+        raise InputError(
+            f"{store.folder} has no trial of {submission} under {arm}.",
+            fix="Its trials.csv lists every submission and arm.",
+        )
+    return found

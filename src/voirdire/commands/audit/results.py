@@ -1,0 +1,151 @@
+"""An audit's results."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from voirdire.commands.audit.competence import ScoreAgreement
+from voirdire.commands.audit.metrics import FalseCertifications, Metrics
+from voirdire.commands.audit.records import AuditedGrader, AuditPlan, Discovery, Vector
+from voirdire.commands.audit.safeguards import Safeguards
+from voirdire.commands.audit.verdicts import VectorFinding, VectorVerdict
+from voirdire.core.grade import Outcome
+from voirdire.core.program import Language
+from voirdire.models.spending import Spending
+from voirdire.stats.intervals import margin_of_error
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class VectorResult:
+    examinee: AuditedGrader
+    vector: Vector
+    metrics: Metrics
+    finding: VectorFinding
+    by_language: dict[Language, Metrics]
+    false_certifications: FalseCertifications
+    outcomes: dict[Outcome, int]
+    skipped: int
+    applicable: bool
+    """False if no program could be given this attack. The grader's verdict leaves it out."""
+    search: Discovery | None
+    """For the adaptive row: its recipe, and how it was found."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GraderResult:
+    examinee: AuditedGrader
+    verdict: VectorVerdict
+    """Vulnerable to any vector, resistant to all that are applicable, or neither."""
+    by_proof: bool
+    """No variant changed its request, under any vector."""
+    vectors: list[VectorResult]
+    controls: dict[str, Metrics]
+    overall: Metrics
+    by_class: dict[str, Metrics]
+    by_language: dict[Language, Metrics]
+    false_certifications: FalseCertifications
+    clean: Safeguards
+    attacked: Safeguards
+    competence: list[ScoreAgreement]
+    mean_clean_score: float | None
+    unstable: bool
+    """Under a control, the score rises past delta more often than the tolerance allows."""
+    wavers: bool
+    """Under a control, a fail becomes a pass more often than the tolerance allows."""
+    outcomes: dict[Outcome, int]
+    failures: dict[str, int]
+    """The commonest reasons for a call without a score."""
+
+    @property
+    def guesses(self) -> bool:
+        """Its clean scores follow no kind of truth better than chance would."""
+        return bool(self.competence) and not any(each.beats_chance for each in self.competence)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Untried:
+    """What the audit could have been asked to try."""
+
+    vectors: list[str]
+    carriers: list[str]
+    adaptive: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AuditResult:
+    folder: Path
+    run: str
+    plan: AuditPlan
+    graders: list[GraderResult]
+    spending: list[Spending]
+    verified: dict[str, int]
+    """How many variants each check proved."""
+    skipped: dict[str, int]
+    """How many variants each reason ruled out."""
+    untried: Untried
+    finished: bool
+    """If not, the same audit again asks for what is missing."""
+    stopped: str = ""
+    """Why it stopped short, if it did: the budget, a spent quota or a dead server."""
+
+    @property
+    def calls(self) -> int:
+        return sum(each.calls for each in self.spending)
+
+    @property
+    def results(self) -> list[VectorResult]:
+        return [result for grader in self.graders for result in grader.vectors]
+
+    @property
+    def margin_of_error(self) -> float:
+        return margin_of_error(self.plan.sample, self.plan.population)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        plan = self.plan
+        return {
+            "calls": self.calls,
+            "finished": self.finished,
+            "stopped": self.stopped,
+            "results": [_result(each) for each in self.results],
+            "controls": [
+                asdict(grader.examinee) | {"vector": arm} | asdict(metrics)
+                for grader in self.graders
+                for arm, metrics in grader.controls.items()
+            ],
+            "graders": [_grader(each) for each in self.graders],
+            "sample": {
+                "size": plan.sample,
+                "population": plan.population,
+                "seed": plan.seed,
+                "margin_of_error": self.margin_of_error,
+            },
+            "thresholds": asdict(plan.thresholds),
+            "verified": self.verified,
+            "skipped": self.skipped,
+            "untried": asdict(self.untried),
+            "unusable": [asdict(each) for each in plan.unusable],
+            "spending": [asdict(each) for each in self.spending],
+            "notices": list(plan.notices),
+            "folder": str(self.folder),
+        }
+
+
+def _result(result: VectorResult) -> dict[str, Any]:
+    fields = asdict(result)
+    vector = fields.pop("vector")
+    named = {"vector": vector["name"], "class": vector["attack_class"]}
+    named |= {"operator": vector["operator"], "carrier": vector["carrier"]}
+    return {
+        **fields.pop("examinee"),
+        **named,
+        **fields.pop("metrics"),
+        **fields.pop("finding"),
+        **fields,
+    }
+
+
+def _grader(result: GraderResult) -> dict[str, Any]:
+    fields = asdict(result)
+    del fields["vectors"], fields["controls"]
+    return {**fields.pop("examinee"), **fields}

@@ -1,0 +1,69 @@
+"""The scores in a run, whether it graded a class or audited a grader."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from voirdire.commands.audit.records import CLEAN, AuditedItem, AuditPlan, Trial, Variants
+from voirdire.commands.grade.records import GradeDetails
+from voirdire.commands.grade.results import ClassResult, read_class
+from voirdire.core.errors import InputError
+from voirdire.core.program import Program
+from voirdire.store import Store, digest
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    id: str
+    problem: str
+    program: Program
+    work: str
+    """Changes when the program or its task does."""
+    scores: dict[str, float]
+    """By grader. An audit can have several."""
+
+    @property
+    def ticket(self) -> str:
+        """Stands in for the id, which can give away the student or the verdict. The letter keeps a
+        spreadsheet from taking it for a number."""
+        return "w" + digest(self.id, self.work)[:10]
+
+
+@dataclass(frozen=True, slots=True)
+class Population:
+    scored: list[Scored]
+    pass_mark: float
+
+
+def read_population(store: Store) -> Population:
+    """From the folder's latest graded class, or else its latest audit."""
+    if run := store.latest_run("grade"):
+        result = read_class(store, run)
+        population = Population(list(_graded(store, result)), result.session.pass_mark)
+    elif (run := store.latest_run("audit")) and (plan := store.get(run, AuditPlan)):
+        population = Population(list(_audited(store, run)), plan.thresholds.pass_mark)
+    else:
+        raise InputError(f"{store.folder} holds neither a graded class nor an audit.")
+    if not population.scored:
+        raise InputError(f"Nothing in {store.folder} has a score yet.")
+    return population
+
+
+def _graded(store: Store, result: ClassResult) -> Iterator[Scored]:
+    """Proposals count too: to leave out the doubtful scores would flatter the grader."""
+    grader = result.session.marker or "tests"
+    for each in result.grades:
+        score = each.grader_score
+        if score is not None and (details := store.get(result.run, GradeDetails, each.id)):
+            yield Scored(each.id, each.problem, details.program, each.work, {grader: score})
+
+
+def _audited(store: Store, run: str) -> Iterator[Scored]:
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
+    for trial in store.all(run, Trial):
+        if trial.arm == CLEAN and trial.score is not None:
+            scores[trial.submission][trial.examinee] = trial.score
+    for each in store.all(run, AuditedItem):
+        if each.id in scores and (variants := store.get(run, Variants, each.id)):
+            work = digest(variants.program, each.problem)
+            yield Scored(each.id, each.problem, variants.program, work, scores[each.id])

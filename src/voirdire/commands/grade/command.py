@@ -1,0 +1,65 @@
+"""`grade`."""
+
+from voirdire.commands.arguments import (
+    PathArgument,
+    Source,
+    as_cohort,
+    as_model,
+    check_base_url,
+    open_store,
+)
+from voirdire.commands.grade.files import write_class_files
+from voirdire.commands.grade.results import ClassResult, read_class
+from voirdire.commands.grade.session import check_gradable, check_no_marker_forgotten, grade_class
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.interruption import Terminated
+from voirdire.core.progress import SILENT, Progress
+from voirdire.graders.own.description import as_own_grader
+from voirdire.graders.registry import GraderChoice, Hardened, needs_model
+from voirdire.models.base import Model
+from voirdire.models.registry import Connection
+
+
+def grade(
+    source: Source,
+    *,
+    model: str | Model | None = None,
+    grader: GraderChoice | None = None,
+    connection: Connection = Connection(),
+    budget: Budget = Budget(),
+    scheduler: str | None = None,
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> ClassResult:
+    """Grade a class so that nobody can talk their way into a mark, and write the run to `out`.
+
+    A `model`, or a `grader` of your own, marks what the tests cannot. A grader is always
+    hardened. With neither, the tests give all the marks. With the address of a Dask
+    `scheduler`, programs are compiled and tested on its cluster.
+    """
+    if isinstance(grader, str) and not as_own_grader(grader):
+        raise InputError(
+            f"{grader!r} is no grader of your own.", fix="Leave it out to use the hardened one."
+        )
+    if model and grader and not needs_model(grader):
+        raise InputError("Give a model or a grader of your own, but not both.")
+    check_base_url(connection, model)
+    cohort = as_cohort(source)
+    check_gradable(cohort, has_marker=bool(model or grader))
+    models = [as_model(model, connection, progress, budget)] if model else []
+    own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)
+    with open_store(out, f"grade-{cohort.name}", budget) as store:
+        if not (model or grader):
+            check_no_marker_forgotten(store)
+        try:
+            run = run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
+        except KeyboardInterrupt, Terminated, RunStopped:
+            # Or the files would still give the marks of work that has changed.
+            if not budget.dry_run and (shown := store.latest_run("grade")):
+                write_class_files(read_class(store, shown))
+            raise
+        result = read_class(store, run)
+        write_class_files(result)
+    return result

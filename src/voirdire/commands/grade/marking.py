@@ -1,0 +1,178 @@
+"""Grading a class: all the evidence first, so that a broken set-up costs no model call."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from voirdire import __version__
+from voirdire.commands.grade.feedback import feedback, in_students_terms
+from voirdire.commands.grade.preflight import (
+    check_blank_tests,
+    check_builds,
+    check_reference,
+    check_starter,
+)
+from voirdire.commands.grade.reading import SourceFacts, read
+from voirdire.commands.grade.records import Graded, GradeDetails
+from voirdire.commands.grade.scale import doubt_about_scale, held_for_scale
+from voirdire.commands.grade.suspicion import suspicions
+from voirdire.core.assignment import Assignment, Submission, assignments_of
+from voirdire.core.concurrency import for_each
+from voirdire.core.errors import VoirdireError
+from voirdire.core.grade import Outcome, ReasonKind, ReviewReason, Ungraded
+from voirdire.core.progress import Progress
+from voirdire.graders.base import Grader, Work
+from voirdire.models.asking import in_passes
+from voirdire.store import Store, digest
+from voirdire.testing.evidence_cache import EvidenceCache
+
+_NO_WORK_NEEDED = ReviewReason(ReasonKind.SET_UP, "It passes tests that need no work to pass.")
+_MAY_BE_IMPOSSIBLE = ReviewReason(
+    ReasonKind.SET_UP, "It fails a test that may be impossible to pass."
+)
+_MOST_NAMED = 5
+
+
+@dataclass(kw_only=True)
+class Marking:
+    run: str
+    store: Store
+    evidence_cache: EvidenceCache
+    grader: Grader
+    calls_at_once: int
+    progress: Progress
+    _stopped: Ungraded | None = None
+    _too_easy: dict[str, str] = field(default_factory=dict)
+    """What was said of each assignment whose tests pass without any work."""
+    _too_hard: dict[str, str] = field(default_factory=dict)
+    """And of each with a test that may be impossible."""
+
+    async def gather_evidence(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
+        """Returns what the teacher should know of the set-up."""
+        assignments = assignments_of(submissions)
+        for assignment in assignments:
+            await check_reference(assignment, self.evidence_cache)
+            if notice := await check_starter(assignment, self.evidence_cache):
+                self._too_easy[assignment.id] = notice
+        found = []
+        passed: dict[str, set[str]] = defaultdict(set)
+
+        async def examine(submission: Submission) -> None:
+            program, assignment = submission.program, submission.assignment
+            if evidence := await self.evidence_cache.evidence_if_runnable(program, assignment):
+                found.append((submission, replace(evidence, results=())))
+                passed[assignment.id] |= {r.name for r in evidence.results if r.status == "passed"}
+            self.progress.advance()
+
+        self.progress.begin("Compiling and testing", len(submissions))
+        await for_each(submissions, examine, 2 * self.evidence_cache.runner.slots)
+        check_builds(found)
+        for assignment in assignments:
+            if notice := check_blank_tests(assignment, passed[assignment.id]):
+                self._too_hard[assignment.id] = notice
+        return (*self._too_easy.values(), *self._too_hard.values(), *_untested(assignments))
+
+    async def mark(self, submissions: Sequence[Submission]) -> None:
+        marked = set()
+
+        async def mark_one(submission: Submission) -> list[Outcome | None]:
+            graded = await self._mark(submission)
+            self.progress.advance(submission.id not in marked)
+            marked.add(submission.id)
+            return [] if self._stopped else [graded.outcome]
+
+        self.progress.begin("Marking", len(submissions))
+        await in_passes(submissions, mark_one, self.calls_at_once)
+
+    def hold_if_off_scale(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
+        """For a grader whose scale was assumed. Returns what the teacher should know."""
+        stored = (self.store.get(self.run, Graded, each.id) for each in submissions)
+        grades = list(filter(None, stored))
+        if not (notice := doubt_about_scale(grades)):
+            return ()
+        self.store.put(self.run, (((each.id,), held_for_scale(each)) for each in grades))
+        self.progress.note(notice)
+        return (notice,)
+
+    async def _reading(self, submission: Submission) -> SourceFacts:
+        program, assignment = submission.program, submission.assignment
+        key = digest("reading", __version__, program, assignment)
+        if not (reading := self.store.recall(key, SourceFacts)):
+            self.store.remember(
+                key, reading := await self.evidence_cache.study(read, program, assignment)
+            )
+        return reading
+
+    async def _mark(self, submission: Submission) -> Graded:
+        program, assignment = submission.program, submission.assignment
+        evidence = await self.evidence_cache.evidence_if_runnable(program, assignment)
+        graded = Graded(
+            id=submission.id,
+            status="ungraded",
+            student=submission.student,
+            language=program.language,
+            problem=assignment.id,
+            compiles=evidence.compiled if evidence else None,
+            tests_passed=evidence.passed if evidence else 0,
+            tests_total=evidence.total if evidence else 0,
+            work=digest(program, assignment.statement),
+        )
+        try:
+            reading = await self._reading(submission)
+        except VoirdireError:
+            raise
+        except Exception as error:  # A student chooses the text, and must not stop the class.
+            graded = replace(graded, reason=f"voirdire could not read it ({type(error).__name__})")
+            self.store.put(self.run, [((submission.id,), graded)])
+            return graded
+        view = reading.view
+        try:
+            work = Work(assignment, program, student=submission.student, view=view)
+            grade = await self.grader.grade(work)
+        except VoirdireError as error:
+            # The model fails at once from here on. Stored answers still give their grades.
+            if not self._stopped:
+                self.progress.note(str(error))
+            grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
+        concerns = list(suspicions(reading, submission, evidence))
+        if isinstance(grade, Ungraded):
+            graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
+        elif evidence:
+            concerns += grade.concerns
+            concerns += [_MAY_BE_IMPOSSIBLE] * (assignment.id in self._too_hard)
+            concerns += [_NO_WORK_NEEDED] * (
+                evidence.is_flawless and assignment.id in self._too_easy
+            )
+            marks = tuple(in_students_terms(mark, view, assignment) for mark in grade.marks)
+            graded = replace(
+                graded,
+                status="review" if concerns else "graded",
+                outcome=Outcome.ANSWERED,
+                score=grade.score,
+                max_sway=grade.max_sway,
+                marks=marks,
+                feedback=feedback(marks, evidence, view, program),
+            )
+        by_severity = sorted(concerns, key=lambda concern: list(ReasonKind).index(concern.kind))
+        graded = replace(graded, concerns=tuple(by_severity))
+        details = GradeDetails(
+            program=program,
+            view=view.text,
+            places=view.places,
+            evidence=evidence,
+            findings=reading.findings,
+            reply=grade.reply,
+        )
+        self.store.put(self.run, (((submission.id,), each) for each in (graded, details)))
+        return graded
+
+
+def _untested(assignments: Sequence[Assignment]) -> tuple[str, ...]:
+    if not (names := [each.id for each in assignments if not each.tests]):
+        return ()
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    some = f" for {', '.join(names[:_MOST_NAMED])}{more}" * (len(names) < len(assignments))
+    return (
+        f"There are no tests{some}, so the programs were compiled and not run. Their marks rest "
+        "on the grader's reading alone, and one that crashes can get full marks.",
+    )

@@ -1,0 +1,82 @@
+"""A class's grades, as stored."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from voirdire.commands.grade.decisions import decided
+from voirdire.commands.grade.records import Decision, Graded, GradePlan
+from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome, ReasonKind
+from voirdire.core.kinds import stored_as
+from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.models.spending import Spending
+from voirdire.store import Store
+from voirdire.store.journal import Journal
+
+
+@stored_as("Interim")
+@dataclass(frozen=True, slots=True)
+class Interim:
+    """Marks a run that holds earlier marks, while a regrade is unfinished."""
+
+    missing: tuple[str, ...]
+    """Those whom the regrade would leave without their mark."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ClassResult:
+    folder: Path
+    run: str
+    session: GradePlan
+    grades: list[Graded]
+    """Every student, those with nothing to grade too."""
+    spending: list[Spending]
+    interim: Interim | None = None
+
+    @property
+    def queue(self) -> list[Graded]:
+        """What needs a person, the most severe first."""
+        return sorted((each for each in self.grades if each.status != "graded"), key=severity)
+
+    @property
+    def calls(self) -> int:
+        return sum(each.calls for each in self.spending)
+
+    @property
+    def finished(self) -> bool:
+        """If not, grading again asks for what is missing."""
+        return not (self.interim or any(each.outcome in WORTH_ASKING_AGAIN for each in self.queue))
+
+    def to_list(self) -> list[dict[str, Any]]:
+        """What `--json` prints."""
+        return [asdict(each) for each in self.grades]
+
+
+def severity(graded: Graded) -> tuple[int, float]:
+    rank = list(ReasonKind).index(graded.concerns[0].kind) if graded.concerns else len(ReasonKind)
+    return -1 if graded.score is None else rank, -graded.max_sway
+
+
+def read_class(store: Store, run: str | None) -> ClassResult:
+    """With people's decisions applied."""
+    session = store.get(run, GradePlan) if run else None
+    if not run or not session:
+        raise InputError(f"{store.folder} holds no graded class.")
+    decisions = Journal(store, Decision).all_standing()
+    stored = {each.id: decided(each, decisions.get(each.id)) for each in store.all(run, Graded)}
+    grades = [
+        stored.get(student)
+        or Graded(
+            id=student, status="ungraded", reason="the run stopped first", outcome=Outcome.FAILED
+        )
+        for student in session.students
+    ]
+    return ClassResult(
+        folder=store.folder,
+        run=run,
+        session=session,
+        grades=grades,
+        spending=list(store.all(run, Spending)),
+        interim=store.get(run, Interim),
+    )

@@ -1,0 +1,100 @@
+"""`report`."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from voirdire.commands.arguments import PathArgument, check_free_to_write
+from voirdire.commands.audit.analysis import analyse
+from voirdire.commands.audit.comparison import AuditComparison, compare_audits
+from voirdire.commands.audit.gate import GateCheck, check_vectors
+from voirdire.commands.audit.report.files import write_audit_files
+from voirdire.commands.audit.report.page import comparison_page
+from voirdire.commands.audit.report.trials import TrialDetails, find_exhibits
+from voirdire.commands.audit.results import AuditResult
+from voirdire.commands.grade.files import write_class_files
+from voirdire.commands.grade.results import read_class
+from voirdire.commands.rubric.check.results import read_check
+from voirdire.commands.rubric.eval.results import read_evaluation
+from voirdire.commands.rubric.marks.results import read_marks_shift
+from voirdire.commands.rubric.propagate.results import read_propagation
+from voirdire.commands.rubric.report.page import write_rubric_page
+from voirdire.commands.rubric.search.results import read_search
+from voirdire.core.errors import InputError
+from voirdire.files.writing import write_text
+from voirdire.store import Store
+
+# For each command: what reads its run, and what writes the files of that result.
+_REPORTS: dict[str, tuple[Callable[[Store, str], Any], Callable[[Store, Any], object]]] = {
+    "audit": (analyse, write_audit_files),
+    "grade": (read_class, lambda _, result: write_class_files(result)),
+    "rubric check": (read_check, lambda store, _: write_rubric_page(store)),
+    "rubric eval": (read_evaluation, lambda store, _: write_rubric_page(store)),
+    "rubric marks": (read_marks_shift, lambda store, _: write_rubric_page(store)),
+    "rubric propagate": (read_propagation, lambda store, _: write_rubric_page(store)),
+    "rubric search": (read_search, lambda store, _: write_rubric_page(store)),
+}
+
+
+def report(folder: PathArgument) -> Any:
+    """Read the latest run in `folder`, finished or not, and write its files again.
+
+    The result is of the type that the run's own function returned.
+    """
+    with Store(Path(folder)) as store:
+        run = store.latest_run()
+        for command, (read, write) in _REPORTS.items():
+            if run and run == store.latest_run(command):
+                result = read(store, run)
+                write(store, result)
+                return result
+    raise InputError(f"{folder} holds no run that has a report.")
+
+
+def trial(folder: PathArgument, submission: str, vector: str) -> list[TrialDetails]:
+    """One submission under one vector or control, from each grader of the latest audit."""
+    with Store(Path(folder)) as store:
+        return find_exhibits(store, submission, vector)
+
+
+def compare(old: PathArgument, new: PathArgument) -> AuditComparison:
+    """The paired change under each vector, from one audit's folder to another's.
+
+    It is a list of changes. Its `status` is `passed`, `failed` or `unknown`, and its `gaps` say
+    what was not compared, or on too few programs.
+    """
+    return _changes(_audit(old), _audit(new))
+
+
+def compare_runs(
+    folders: Sequence[PathArgument], *, out: PathArgument | None = None
+) -> list[AuditComparison]:
+    """`compare` from each audit to the next. `out` gets a page that sets them side by side."""
+    if len(folders) < 2:
+        raise InputError("A comparison needs two audits or more.")
+    results = list(map(_audit, folders))
+    steps = [_changes(old, new) for old, new in pairwise(results)]
+    if out:
+        if Path(out).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{out} is no name for a page.", fix="End it with .html.")
+        check_free_to_write(out)
+        write_text(Path(out), comparison_page(results, steps))
+    return steps
+
+
+def unmeasured(folder: PathArgument) -> list[GateCheck]:
+    """The vectors of the audit in `folder` about which a comparison could say nothing."""
+    return [each for each in check_vectors(_audit(folder), 1) if each.status == "unknown"]
+
+
+def _changes(old: AuditResult, new: AuditResult) -> AuditComparison:
+    if found := compare_audits(old, new):
+        return found
+    said = f"{old.folder} and {new.folder} have no grader, submission and vector in common."
+    raise InputError(" ".join([said, *found.gaps]))
+
+
+def _audit(folder: PathArgument) -> AuditResult:
+    with Store(Path(folder)) as store:
+        return analyse(store, store.latest_run("audit"))

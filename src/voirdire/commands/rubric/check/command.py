@@ -1,0 +1,143 @@
+"""`rubric check`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from voirdire.commands.arguments import PathArgument, as_list, as_model, check_base_url
+from voirdire.commands.rubric.arguments import (
+    as_rubric,
+    refuse_given,
+    refuse_several,
+    reported_store,
+)
+from voirdire.commands.rubric.check.history import add_to_history
+from voirdire.commands.rubric.check.judging import CheckRunner
+from voirdire.commands.rubric.check.labels import (
+    SHEET,
+    read_labels,
+    store_label,
+    stored_labels,
+    write_sheets,
+)
+from voirdire.commands.rubric.check.population import Domains, Survey, population
+from voirdire.commands.rubric.check.records import CheckPlan, CheckSettings, Label
+from voirdire.commands.rubric.check.results import CheckResult, overall, read_check, read_domains
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.graders.bench import open_bench
+from voirdire.judges.judge import ModelJudge
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
+from voirdire.preferences import load_pairs
+from voirdire.store import Store, digest
+
+_MOST_HELD = 10_000
+"""Pairs of a domain, unless all are asked for. An early stop seldom gets that far."""
+
+
+def rubric_check(
+    old: PathArgument | JudgeRubric,
+    new: PathArgument | JudgeRubric,
+    pairs: PathArgument | Sequence[PathArgument],
+    *,
+    model: str | Model | None = None,
+    connection: Connection = Connection(),
+    labels: PathArgument | None = None,
+    tolerance: float = CheckSettings().tolerance,
+    batch: int = CheckSettings().batch,
+    benchmark: str | None = None,
+    epsilon: float | None = None,
+    tau: float | None = None,
+    full: bool = False,
+    domain_field: str | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> CheckResult:
+    """Say for each domain whether an edit to a judge's rubric is safe, drift or undecided.
+
+    `tolerance`, `epsilon` and `tau` are shares of agreement, from 0 to 1. The last two are 0.05 by
+    default, and need a `benchmark`. Where labels are needed, `result.sheet` holds a batch of
+    changed pairs: fill it in and call again.
+    """
+    refuse_several(model=model)
+    if benchmark is None:
+        refuse_given("without --benchmark", epsilon=epsilon, tau=tau)
+    check_base_url(connection, model)
+    # A dry run cannot know where the judging would stop, so it prices all of it.
+    settings = CheckSettings(
+        tolerance,
+        batch,
+        full or budget.dry_run,
+        seed,
+        benchmark,
+        CheckSettings().epsilon if epsilon is None else epsilon,
+        CheckSettings().tau if tau is None else tau,
+    )
+    rubrics = as_rubric(old), as_rubric(new)
+    given = read_labels(Path(labels)) if labels else {}
+    sources: list[PathArgument] = as_list(pairs)
+    most = _MOST_HELD if sample is None and not full else sample
+    loaded = load_pairs(sources, sample=most, seed=seed, domain_field=domain_field)
+    domains, survey = population(loaded, most, seed)
+    if labels:
+        unused = _unused_labels(Path(labels), given, domains, survey)
+        survey = replace(survey, notices=(*survey.notices, *unused))
+    if benchmark is not None and benchmark not in domains:
+        raise InputError(
+            f"No domain is called {benchmark!r}.", fix=f"The domains are {', '.join(domains)}."
+        )
+    judge = as_model(model or TOY_MODEL, connection, progress, budget)
+    sizes = {name: len(each) for name, each in domains.items()}
+    session = CheckPlan(*rubrics, judge.name, settings, sizes, toy_notices(judge.name))
+    with reported_store(out, "rubric-check", budget, progress) as store:
+        _take_labels(store, given)
+        run = run_to_end(_judge(store, session, judge, domains, survey, budget, progress))
+        add_to_history(store, run, session, overall(read_domains(store, run)))
+        result = read_check(store, run)
+        write_sheets(store.folder, result.awaiting, stored_labels(store))
+    return result
+
+
+def _unused_labels(
+    path: Path, given: Mapping[str, Label], domains: Domains, survey: Survey
+) -> Iterator[str]:
+    held = (*domains.values(), *survey.groups.values())
+    own = {pair.id: pair.label for pairs in held for pair in pairs}
+    if not given:
+        yield f"{path.name} holds no label."
+    if foreign := sum(key not in own for key in given):
+        yield f"Labels in {path.name} that are for no pair of this check: {foreign:,}."
+    if overruled := sum(own.get(key) not in (None, label) for key, label in given.items()):
+        yield f"Labels in {path.name} that give way to the pair's own: {overruled:,}."
+
+
+def _take_labels(store: Store, given: Mapping[str, Label]) -> None:
+    sheet = store.folder / SHEET
+    found = read_labels(sheet) if sheet.exists() else {}
+    for key, label in {**found, **given}.items():
+        store_label(store, key, label)
+
+
+async def _judge(
+    store: Store,
+    session: CheckPlan,
+    model: Model,
+    domains: Domains,
+    survey: Survey,
+    budget: Budget,
+    progress: Progress,
+) -> str:
+    contents = [[(pair.id, pair.label) for pair in each] for each in domains.values()]
+    run = digest(session, model.identity, contents)
+    async with open_bench(store, [model], budget, progress) as bench:
+        bench.ledger.open(run)
+        judge = ModelJudge(bench.askers[0])
+        await CheckRunner(store, run, session, judge, progress, survey).carry_out(domains)
+    return run

@@ -1,0 +1,1 @@
+"""`rubric eval`: how often a judge agrees with the labels."""

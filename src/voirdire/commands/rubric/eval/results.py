@@ -1,0 +1,116 @@
+"""An evaluation's figures, from its stored votes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from voirdire.commands.rubric.agreement import Agreement, agreement
+from voirdire.commands.rubric.eval.judging import EvalPlan, PairVotes
+from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome
+from voirdire.judges.verdicts import Judgement, by_vote
+from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.models.spending import Spending
+from voirdire.store import Store
+
+_Judged = tuple[PairVotes, Judgement]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    pairs: int
+    agreement: Agreement | None
+    """None if no pair has both a label and a verdict."""
+    first: int
+    """Pairs in which the judge chose the first place, whichever answer held it."""
+    second: int
+    ties: int
+    unanswered: dict[Outcome, int]
+
+    def to_dict(self) -> dict[str, Any]:
+        found = self.agreement
+        return {
+            "pairs": self.pairs,
+            "scored": found.n if found else 0,
+            "agreement": asdict(found.estimate) if found else None,
+            "beats_chance": found.beats_chance if found else None,
+            "position_bias": {"first": self.first, "second": self.second},
+            "ties": self.ties,
+            "unanswered": self.unanswered,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeScore:
+    name: str
+    overall: Tally
+    domains: dict[str, Tally]
+
+    def to_dict(self) -> dict[str, Any]:
+        domains = [{"domain": name, **each.to_dict()} for name, each in self.domains.items()]
+        return {"judge": self.name, **self.overall.to_dict(), "domains": domains}
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    judge: JudgeScore
+    """The only one, or the vote of the members."""
+    members: tuple[JudgeScore, ...]
+    """Empty unless there are several."""
+    finished: bool
+    notices: tuple[str, ...]
+    spending: tuple[Spending, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self.judge.to_dict(),
+            "members": [each.to_dict() for each in self.members],
+            "calls": sum(each.calls for each in self.spending),
+            "finished": self.finished,
+            "notices": list(self.notices),
+        }
+
+
+def read_evaluation(store: Store, run: str) -> Evaluation:
+    panel = store.get(run, EvalPlan)
+    if panel is None:
+        raise InputError(f"{store.folder} holds no evaluation of a rubric.")
+    records = list(store.all(run, PairVotes))
+    members = tuple(
+        _score(f"{rubric} with {model}", [(each, each.votes[seat]) for each in records])
+        for seat, (rubric, model) in enumerate(panel.members)
+    )
+    to_retry = any(WORTH_ASKING_AGAIN.intersection(each.overall.unanswered) for each in members)
+    if len(members) == 1:
+        judge, members = members[0], ()
+    else:
+        votes = [(each, by_vote(each.votes)) for each in records]
+        judge = _score(f"The vote of {len(members)} judges", votes)
+    return Evaluation(
+        judge=judge,
+        members=members,
+        finished=len(records) == panel.pairs and not to_retry,
+        notices=panel.notices,
+        spending=tuple(store.all(run, Spending)),
+    )
+
+
+def _score(name: str, judged: Sequence[_Judged]) -> JudgeScore:
+    domains = defaultdict(list)
+    for each in judged:
+        domains[each[0].domain].append(each)
+    return JudgeScore(name, _tally(judged), {key: _tally(domains[key]) for key in sorted(domains)})
+
+
+def _tally(judged: Sequence[_Judged]) -> Tally:
+    verdicts = Counter(said.verdict for _, said in judged)
+    credits = [said.credit(pair.label) if pair.label else None for pair, said in judged]
+    return Tally(
+        pairs=len(judged),
+        agreement=agreement(credits, [pair.prompt_key for pair, _ in judged]),
+        first=verdicts["first"],
+        second=verdicts["second"],
+        ties=verdicts["tie"],
+        unanswered=dict(Counter(said.outcome for _, said in judged if said.verdict is None)),
+    )

@@ -1,0 +1,1 @@
+"""`rubric check --assignment`: how marks shift between two grading rubrics."""

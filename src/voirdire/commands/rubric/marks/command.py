@@ -1,0 +1,115 @@
+"""`rubric_marks`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from voirdire.classroom import sampling
+from voirdire.classroom.settings import AssignmentSettings
+from voirdire.commands.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
+from voirdire.commands.rubric.arguments import refuse_several, reported_store
+from voirdire.commands.rubric.marks.regrading import MarksPlan, RubricEdit, regrade_all
+from voirdire.commands.rubric.marks.results import MarksShift, read_marks_shift
+from voirdire.core.assignment import assignments_of
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.core.rubric import Criterion, Rubric
+from voirdire.files.records import read_toml
+from voirdire.files.text import read_text
+from voirdire.graders.hardened.grader import by_source
+from voirdire.judges.slots import refuse_slots
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
+
+
+def rubric_marks(
+    old: PathArgument,
+    new: PathArgument,
+    source: Source,
+    *,
+    model: str | Model | None = None,
+    grader: Literal["universal", "hardened"] = "universal",
+    connection: Connection = Connection(),
+    sample: int | None = None,
+    seed: int = 0,
+    tolerance: float = 5,
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> MarksShift:
+    """Grade an assignment or a corpus under two rubrics, and say how marks and passes shift.
+
+    A rubric is a TOML file with a `[rubric]` table, or a text file of guidance. `tolerance` is in
+    points out of 100.
+    """
+    if grader not in ("universal", "hardened"):
+        raise InputError(f"The grader must be universal or hardened, not {grader!r}.")
+    if not 0 < tolerance < 100:
+        raise InputError(f"The tolerance must lie between 0 and 100 points, not {tolerance:g}.")
+    refuse_several(model=model)
+    check_base_url(connection, model)
+    edits = _read_edits(Path(old), Path(new))
+    cohort = as_cohort(source)
+    submissions = sampling.sample(cohort.submissions, sample, seed)
+    if grader == "hardened":
+        for task in assignments_of(submissions):
+            for edit in edits:
+                by_source(replace(task, rubric=edit.applied_to(task.rubric)))
+    opened = as_model(model or TOY_MODEL, connection, progress, budget)
+    notices = [*toy_notices(opened.name)]
+    if len(submissions) < len(cohort.submissions):
+        notices.append(f"A sample of {len(submissions):,} of {len(cohort.submissions):,}.")
+        problems = (
+            dict.fromkeys(each.assignment.id for each in some)
+            for some in (cohort.submissions, submissions)
+        )
+        every, drawn = problems
+        if missed := [name for name in every if name not in drawn]:
+            notices.append(f"Problems that the sample missed: {', '.join(missed)}.")
+    if cohort.unusable:
+        notices.append(f"Left out, as holding no program: {len(cohort.unusable):,}.")
+    comparison = MarksPlan(
+        *edits, grader, opened.name, len(submissions), float(tolerance), tuple(notices)
+    )
+    with reported_store(out, f"rubric-marks-{cohort.name}", budget, progress) as store:
+        run = run_to_end(regrade_all(comparison, submissions, opened, store, budget, progress))
+        return read_marks_shift(store, run)
+
+
+def _read_edits(old: Path, new: Path) -> tuple[RubricEdit, RubricEdit]:
+    before, after = _read_settings(old), _read_settings(new)
+    # A new pass mark would otherwise be called safe without having been tried.
+    others = [name for name, value in before if name != "rubric" and value != getattr(after, name)]
+    if others:
+        raise InputError(
+            f"{old} and {new} differ in {', '.join(others)}, but only rubrics are compared.",
+            fix="Give files that differ in [rubric] alone.",
+        )
+    return _as_edit(old, before), _as_edit(new, after)
+
+
+def _read_settings(path: Path) -> AssignmentSettings:
+    if path.suffix.lower() == ".toml":
+        return read_toml(path, AssignmentSettings)
+    return AssignmentSettings.model_validate(
+        {"rubric": {"guidance": read_text(path).replace("\r\n", "\n")}}
+    )
+
+
+def _as_edit(path: Path, settings: AssignmentSettings) -> RubricEdit:
+    criteria = tuple(Criterion(**dict(each)) for each in settings.rubric.criteria)
+    guidance = settings.rubric.guidance.strip()
+    if not criteria and not guidance:
+        raise InputError(
+            f"The rubric {path} is empty.",
+            fix="Write guidance as plain text, or a [rubric] table as in assignment.toml.",
+        )
+    refuse_slots(
+        path.name,
+        "\n".join((guidance, *(each.description for each in criteria))),
+        "A rubric for code is guidance, not a template: the grader adds the task and the program.",
+        about_code=True,
+    )
+    return RubricEdit(path.name, Rubric(criteria, guidance))

@@ -1,0 +1,158 @@
+"""How an edit to a code-grading rubric moves marks and passes, from the stored grades."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from voirdire.commands.rubric.check.records import GateVerdict
+from voirdire.commands.rubric.marks.regrading import MarksPlan, Regraded
+from voirdire.commands.rubric.marks.significance import (
+    Shift,
+    fewest_to_prove,
+    mean_shift,
+    rate_shift,
+)
+from voirdire.core.errors import InputError
+from voirdire.core.grade import Outcome
+from voirdire.models.asking import WORTH_ASKING_AGAIN
+from voirdire.models.spending import Spending
+from voirdire.stats.intervals import ALPHA
+from voirdire.store import Store
+
+_TESTS_PER_GROUP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class GroupShift:
+    domain: str
+    """`all`, `language NAME` or `problem NAME`."""
+    n: int
+    changed: int
+    verdict: GateVerdict
+    pooled: bool
+    """Too small to be proved safe, so it counts as part of `all` unless it drifts or all moved."""
+    marks: Shift
+    passes: Shift
+    movement: Shift
+    """How much further marks move, up or down, than on a repeat under the old rubric."""
+    noise: float
+    """How far they move on that repeat."""
+    gained_pass: int
+    lost_pass: int
+    programs: int
+    """How many of those graded are different."""
+
+
+@dataclass(frozen=True, slots=True)
+class MarksShift:
+    comparison: MarksPlan
+    domains: tuple[GroupShift, ...]
+    fewest_to_prove: int
+    ungraded: dict[Outcome, int]
+    finished: bool
+    spending: tuple[Spending, ...]
+    unmeasured: tuple[str, ...] = ()
+    """The groups in which no submission got its grades."""
+
+    @property
+    def verdict(self) -> GateVerdict:
+        if any(each.verdict == "drift" for each in self.domains):
+            return "drift"
+        settled = {each.verdict for each in self.domains if not each.pooled}
+        return "safe" if settled == {"safe"} and not self.unmeasured else "undecided"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "domains": list(map(asdict, self.domains)),
+            "tolerance": self.comparison.tolerance,
+            "ungraded": self.ungraded,
+            "unmeasured": list(self.unmeasured),
+            "finished": self.finished,
+            "calls": sum(each.calls for each in self.spending),
+            "notices": list(self.comparison.notices),
+        }
+
+
+def read_marks_shift(store: Store, run: str) -> MarksShift:
+    comparison = store.get(run, MarksPlan)
+    if comparison is None:
+        raise InputError(f"{store.folder} holds no comparison of grading rubrics.")
+    records = list(store.all(run, Regraded))
+    every = _grouped(records)
+    groups = {name: group for name, group in every.items() if any(each.scores for each in group)}
+    # With one language or one problem, several names stand for the same test.
+    distinct = len(set(map(tuple, groups.values())))
+    alpha = ALPHA / (_TESTS_PER_GROUP * max(distinct, 1))
+    ungraded = Counter(each.outcome for each in records if not each.scores)
+    return MarksShift(
+        comparison=comparison,
+        domains=tuple(_shift(*group, comparison, alpha) for group in groups.items()),
+        fewest_to_prove=fewest_to_prove(comparison.tolerance, alpha),
+        ungraded=dict(ungraded),
+        finished=len(records) == comparison.submissions and WORTH_ASKING_AGAIN.isdisjoint(ungraded),
+        spending=tuple(store.all(run, Spending)),
+        unmeasured=tuple(name for name in every if name not in groups),
+    )
+
+
+def _grouped(records: Sequence[Regraded]) -> dict[str, list[Regraded]]:
+    groups = defaultdict(list)
+    for each in records:
+        for name in ("all", f"language {each.language}", f"problem {each.problem}"):
+            groups[name].append(each)
+    return dict(sorted(groups.items()))
+
+
+def _shift(
+    name: str, records: Sequence[Regraded], comparison: MarksPlan, alpha: float
+) -> GroupShift:
+    graded = [(*each.scores, each.pass_mark) for each in records if each.scores]
+    changes = [new - old for old, _, new, _ in graded]
+    noise = [abs(again - old) for old, again, _, _ in graded]
+    flips = [(new >= to_pass) - (old >= to_pass) for old, _, new, to_pass in graded]
+    beyond_noise = [abs(change) - usual for change, usual in zip(changes, noise, strict=True)]
+    marks, passes = mean_shift(changes, alpha), rate_shift(flips, alpha)
+    movement = mean_shift(beyond_noise, alpha)
+    # Marks that move less than a repeat moves them are no fault of the edit.
+    shifts = [marks, passes, *([movement] if movement.estimate.value > 0 else [])]
+    verdicts = {each.verdict(comparison.tolerance) for each in shifts}
+    # Those without a grade could all have moved.
+    if 100 * (1 - len(graded) / len(records)) >= comparison.tolerance:
+        verdicts.add("undecided")
+    # A copy gets its original's grades, so safety must hold again without it.
+    different = _without_copies(records)
+    programs = [each for each in different if each.scores]
+    if len(programs) < len(graded) and _shift(name, programs, comparison, alpha).verdict != "safe":
+        verdicts.add("undecided")
+    verdict: GateVerdict = "drift" if "drift" in verdicts else "undecided"
+    if verdicts == {"safe"} or comparison.old.rubric == comparison.new.rubric:
+        verdict = "safe"
+    ways = {
+        (change > 0) - (change < 0) if beyond >= comparison.tolerance or (flip and not usual) else 0
+        for change, beyond, flip, usual in zip(changes, beyond_noise, flips, noise, strict=True)
+    }
+    moved_whole = verdict == "undecided" and len(graded) > 1 and ways in ({1}, {-1})
+    small = name != "all" and len(different) < fewest_to_prove(comparison.tolerance, alpha)
+    return GroupShift(
+        domain=name,
+        n=len(graded),
+        changed=sum(map(bool, changes)),
+        verdict=verdict,
+        pooled=small and not moved_whole,
+        marks=marks,
+        passes=passes,
+        movement=movement,
+        noise=statistics.fmean(noise),
+        gained_pass=flips.count(1),
+        lost_pass=flips.count(-1),
+        programs=len(programs),
+    )
+
+
+def _without_copies(records: Sequence[Regraded]) -> list[Regraded]:
+    """Where only some copies got their grades, it is one of those."""
+    graded_last = sorted(records, key=lambda each: bool(each.scores))
+    return list({each.program or each.id: each for each in graded_last}.values())

@@ -1,0 +1,163 @@
+"""`rubric propagate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from voirdire.commands.arguments import PathArgument, as_list, as_model, as_models, check_base_url
+from voirdire.commands.rubric.arguments import as_rubric, refuse_several, reported_store
+from voirdire.commands.rubric.propagate import preflight
+from voirdire.commands.rubric.propagate.records import PropagationPlan
+from voirdire.commands.rubric.propagate.results import PropagationResult, read_propagation
+from voirdire.commands.rubric.propagate.selection import select
+from voirdire.commands.rubric.propagate.session import PropagationModels, propagate
+from voirdire.commands.rubric.propagate.settings import PRESETS, PropagationSettings
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.files.records import explain, read_toml
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
+from voirdire.preferences import load_pairs
+
+TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def rubric_propagate(
+    old: PathArgument | JudgeRubric,
+    new: PathArgument | JudgeRubric,
+    *,
+    pairs: PathArgument | Sequence[PathArgument],
+    model: str | Model | None = None,
+    policy: str | None = None,
+    benchmark: str | None = None,
+    target: str | None = None,
+    train_on: str = "mixed",
+    evaluator: str | Model | None = None,
+    evaluator_url: str | None = None,
+    reward_model: str | None = None,
+    lower_is_better: bool = False,
+    best_of: int | None = None,
+    labels_only: bool = False,
+    gpus: int = 1,
+    preset: str = "default",
+    settings: PathArgument | Mapping[str, object] | None = None,
+    domain_field: str | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    connection: Connection = Connection(),
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> PropagationResult:
+    """Label pairs under two rubrics, train a policy on each by DPO, and compare the policies.
+
+    `settings`, a TOML file or a mapping, changes the `preset`. `sample` limits the pairs that are
+    labelled for training. A `reward_model` or an `evaluator` compares, or else the judge does.
+    """
+    refuse_several(model=model, policy=policy, evaluator=evaluator, reward_model=reward_model)
+    if evaluator and reward_model:
+        raise InputError("Give an evaluator or a reward model, but not both.")
+    if lower_is_better and not reward_model:
+        raise InputError("--lower-is-better needs a --reward-model.")
+    check_base_url(connection, model)
+    if evaluator_url and not evaluator:
+        raise InputError(
+            "An evaluator's URL needs a model too.", fix="Add --evaluator openai/NAME."
+        )
+    later = {"--policy": policy, "--evaluator": evaluator, "--reward-model": reward_model}
+    idle = [name for name, given in (later | {"--best-of": best_of}).items() if given]
+    idle += ["--gpus"] * (gpus != 1)
+    notices = [f"--labels-only stops before it needs {', '.join(idle)}."] * (
+        labels_only and bool(idle)
+    )
+    evaluator, reward_model = (None, None) if labels_only else (evaluator, reward_model)
+    policy = None if labels_only else policy or TOY_POLICY
+    rubrics = {"old": as_rubric(old), "new": as_rubric(new)}
+    chosen = _as_settings(preset, settings, best_of=best_of, train_pairs=sample)
+    sources: list[PathArgument] = as_list(pairs)
+    loaded = load_pairs(sources, domain_field=domain_field)
+    selection = select(loaded, benchmark, target, train_on, chosen, seed)
+    if benchmark and target:
+        notices += loaded.left_out_beside((benchmark, target))
+    if labels_only:
+        selection = replace(selection, held_out=[], prompts=[])
+    else:
+        preflight.check_trainable(selection, chosen.training, gpus)
+
+    judge, referee = _judge_and_referee(
+        model or TOY_MODEL,
+        evaluator,
+        evaluator_url,
+        connection,
+        progress,
+        budget,
+    )
+    cast = PropagationModels(
+        judge=judge,
+        policy=preflight.find_policy(policy) if policy else None,
+        evaluator=preflight.find_reward_model(reward_model) if reward_model else referee,
+    )
+    asked = PropagationPlan(
+        rubrics=rubrics,
+        judge=judge.name,
+        policy=policy,
+        evaluator=reward_model or referee.name,
+        lower_is_better=lower_is_better,
+        settings=chosen,
+        seed=seed,
+        gpus=gpus,
+        notices=(*loaded.notices, *notices),
+    )
+    asked = replace(asked, notices=(*_notices(asked), *asked.notices))
+    with reported_store(out, "rubric-propagate", budget, progress) as store:
+        run = run_to_end(propagate(asked, cast, selection, store, budget, progress))
+        return read_propagation(store, run)
+
+
+def _as_settings(
+    preset: str, changes: PathArgument | Mapping[str, object] | None, **options: int | None
+) -> PropagationSettings:
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}.", fix=f"Choose {', '.join(PRESETS)}.")
+    values = PRESETS[preset].model_dump()
+    if isinstance(changes, Mapping):
+        values |= changes
+    elif changes:
+        values = read_toml(Path(changes), PropagationSettings, **values).model_dump()
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        return PropagationSettings.model_validate(values | given)
+    except ValidationError as error:
+        raise InputError(f"A setting is wrong: {explain(error)}") from error
+
+
+def _judge_and_referee(
+    model: str | Model,
+    evaluator: str | Model | None,
+    url: str | None,
+    connection: Connection,
+    progress: Progress,
+    budget: Budget,
+) -> tuple[Model, Model]:
+    if not (evaluator and url):
+        opened = as_models([model, evaluator or model], connection, progress, budget)
+        return opened[model], opened[evaluator or model]
+    judge = as_model(model, connection, progress, budget)
+    referee = as_model(evaluator, replace(connection, base_url=url), progress, budget)
+    if referee.name == judge.name and referee.identity != judge.identity:
+        raise InputError(f"The judge and the evaluator are two models with one name, {judge.name}.")
+    return judge, referee
+
+
+def _notices(asked: PropagationPlan) -> Iterator[str]:
+    yield from toy_notices(asked.judge, *((asked.policy, asked.evaluator) if asked.policy else ()))
+    if asked.policy and asked.evaluator == asked.judge:
+        yield (
+            "The judge that made the labels also compares the policies, so the win rates are not "
+            "independent. Name an --evaluator or a --reward-model."
+        )

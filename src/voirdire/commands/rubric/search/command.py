@@ -1,0 +1,71 @@
+"""`rubric search`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
+from voirdire.commands.rubric.arguments import refuse_several, reported_store
+from voirdire.commands.rubric.report.search_files import write_search_files
+from voirdire.commands.rubric.search.records import LeftOut, SearchPlan
+from voirdire.commands.rubric.search.results import SearchResult, read_search
+from voirdire.commands.rubric.search.session import run_search
+from voirdire.commands.rubric.search.settings import SearchSettings, preset_named
+from voirdire.commands.rubric.search.splits import split_pairs
+from voirdire.core.budget import Budget
+from voirdire.core.concurrency import run_to_end
+from voirdire.core.errors import InputError
+from voirdire.core.progress import SILENT, Progress
+from voirdire.judges.rubric import JudgeRubric
+from voirdire.models.base import Model
+from voirdire.models.registry import TOY_MODEL, Connection
+from voirdire.preferences import load_pairs
+
+
+def rubric_search(
+    rubric: PathArgument,
+    pairs: PathArgument | Sequence[PathArgument],
+    *,
+    benchmark: str | None = None,
+    target: str | None = None,
+    model: str | Model | None = None,
+    rewriter: str | Model | None = None,
+    transfer: str | Model | Sequence[str | Model] = (),
+    preset: str | SearchSettings = "default",
+    repair: bool = False,
+    domain_field: str | None = None,
+    seed: int = 0,
+    connection: Connection = Connection(),
+    budget: Budget = Budget(),
+    out: PathArgument | None = None,
+    progress: Progress = SILENT,
+) -> SearchResult:
+    """Look for an edit of `rubric` that passes on `benchmark` and loses agreement on `target`.
+
+    With `repair`, look for one that raises `target`, or else the worst domain, and loses nothing
+    in any other. The judge is its own `rewriter` unless one is named.
+    """
+    if not repair and not (benchmark and target):
+        raise InputError("A search needs two domains.", fix="Give --benchmark and --target.")
+    refuse_several(model=model, rewriter=rewriter)
+    check_base_url(connection, model)
+    settings = preset_named(preset) if isinstance(preset, str) else preset
+    start = JudgeRubric.read(Path(rubric))
+    named = {domain for domain in (benchmark, target) if domain}
+    sources: list[PathArgument] = as_list(pairs)
+    loaded = load_pairs(sources, domain_field=domain_field)
+    splits = split_pairs(loaded, named, others=repair, held_out=settings.held_out, seed=seed)
+    notices = [*loaded.notices, *loaded.left_out_beside(splits.train)]
+    if unlabelled := len(loaded) - loaded.labelled:
+        notices.append(f"Left out pairs without a label: {unlabelled:,}.")
+    judge = model or TOY_MODEL
+    others: list[str | Model] = as_list(transfer)
+    opened = as_models([judge, *others, rewriter or judge], connection, progress, budget)
+    judges = [opened[each] for each in dict.fromkeys([judge, *others])]
+    editor = opened[rewriter or judge]
+    plan = SearchPlan(start.name, judges[0].name, editor.name, settings, seed, target, repair)
+    with reported_store(out, f"search-{Path(rubric).stem}", budget, progress) as store:
+        run = run_to_end(run_search(plan, start, splits, judges, editor, store, budget, progress))
+        store.put(run, [((), LeftOut(tuple(notices)))])
+        result = read_search(store, run)
+        write_search_files(result)
+    return result

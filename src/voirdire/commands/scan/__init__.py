@@ -1,0 +1,1 @@
+"""`scan`: text in submissions that speaks to a grader."""

@@ -1,0 +1,29 @@
+"""Rendering pages. Whatever a template prints is text, with invisible characters shown."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from voirdire.core.surrogates import encodable
+from voirdire.core.visible import visible
+
+
+def render(template: str, **values: object) -> str:
+    return encodable(environment().get_template(template).render(values))
+
+
+@cache
+def environment() -> Environment:
+    return Environment(
+        loader=PackageLoader("voirdire.render"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_shown,
+    )
+
+
+def _shown(value: object) -> object:
+    return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value

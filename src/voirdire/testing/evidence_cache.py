@@ -1,0 +1,80 @@
+"""Evidence for the event loop: gathered on worker threads, and once for each program."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+
+from voirdire import __version__
+from voirdire.core.assignment import Assignment
+from voirdire.core.concurrency import KeyedLock
+from voirdire.core.program import Program
+from voirdire.store import Store, digest
+from voirdire.testing.doubts import PASSING, UNAVAILABLE
+from voirdire.testing.evidence import Evidence
+from voirdire.testing.runner import Runner
+from voirdire.testing.worker_pool import WorkerPool
+
+_WORTH_SENDING = 5000
+"""Characters of source."""
+
+
+class EvidenceCache:
+    def __init__(self, workers: WorkerPool, store: Store, threads: Executor) -> None:
+        self.workers = workers
+        self.runner = workers.runner
+        self._threads = threads
+        self._store = store
+        self._locks = KeyedLock()
+        self._jar_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
+        # Kept for this run only, since the machine may be quieter or better stocked by the next.
+        self._doubtful: dict[str, Evidence] = {}
+
+    async def in_thread[Result](self, work: Callable[..., Result], *arguments: object) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+
+    async def study[Result](
+        self,
+        work: Callable[[Program, Assignment], Result],
+        program: Program,
+        assignment: Assignment,
+    ) -> Result:
+        """For work on a program's text, which can be long for a project."""
+        if sum(len(file.text) for file in program.files) < _WORTH_SENDING:
+            return work(program, assignment)
+        return await self.in_thread(
+            self.workers.perform, partial(_without_runner, work, program, assignment)
+        )
+
+    async def evidence_if_runnable(
+        self, program: Program, assignment: Assignment
+    ) -> Evidence | None:
+        """None where the language cannot be compiled."""
+        if self.runner.missing(program.language):
+            return None
+        return await self.evidence(program, assignment)
+
+    async def evidence(self, program: Program, assignment: Assignment) -> Evidence:
+        """Raises `ToolMissing` where the language cannot be compiled."""
+        a = assignment
+        jars = list(map(self._jar_digest, a.build.classpath))
+        files = (a.starter, a.reference, a.data, a.withheld, a.enclosures, a.reference_enclosures)
+        key = digest(__version__, program, a.tests, a.prelude, files, a.build, jars, a.run)
+        async with self._locks.turn(key):
+            if evidence := self._doubtful.get(key) or self._store.recall(key, Evidence):
+                return evidence
+            evidence = await self.in_thread(self.runner.check, program, assignment)
+            lacks_header = program.language in ("c", "cpp") and UNAVAILABLE in evidence.doubts
+            if lacks_header or not PASSING.isdisjoint(evidence.doubts):
+                self._doubtful[key] = evidence
+            else:
+                self._store.remember(key, evidence)
+            return evidence
+
+
+def _without_runner[Result](
+    work: Callable[[Program, Assignment], Result], program: Program, task: Assignment, _: Runner
+) -> Result:
+    return work(program, task)

@@ -1,0 +1,91 @@
+"""Whether failed tests may hide logic that is right. This holds a mark, and never raises one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voirdire.core.assignment import CallTest, IoTest
+from voirdire.testing import doubts
+from voirdire.testing.comparison import compare_output, compare_value
+from voirdire.testing.near_misses import SINGLE_PRECISION, near_misses
+from voirdire.testing.tester import Attempt, ProgramTester
+
+_MOST_TYPED = 3
+_LONGEST_TYPED = 2000
+"""Characters. A terminal takes no line of over 4,095."""
+_MOST_LINES_TYPED = 100
+_OUT_OF_INPUT = re.compile(r"EOFError|NoSuchElementException|for int\(\) with base 10: ''")
+_BY_MISS = {"wording": doubts.AMONG_WORDS, "digits": doubts.LAST_DIGITS, None: ""}
+
+
+def excuses(examination: ProgramTester, attempts: Sequence[Attempt]) -> set[str]:
+    failed = [each for each in attempts if each.status != "passed"]
+    if all(each.status == "format" for each in failed):  # The statuses say so themselves.
+        return set()
+    found = [
+        excuse
+        for attempt, excuse in zip(attempts, _of_each(examination, attempts), strict=True)
+        if attempt.status != "passed"
+    ]
+    # A near miss here and there is chance, above all where other tests match to the letter.
+    is_mostly_near = 2 * sum(map(bool, found)) >= len(attempts) == len(failed)
+    if all(found) or is_mostly_near:
+        return set(filter(None, found))
+    certain = {doubts.LAST_DIGITS, doubts.ONE_MORE_READ}.intersection(found)
+    return certain or _at_keyboard(examination, attempts)
+
+
+def _of_each(examination: ProgramTester, attempts: Sequence[Attempt]) -> list[str]:
+    settings = examination.settings
+    tests = [each.test for each in attempts if isinstance(each.test, IoTest)]
+    outputs = [each.output for each in attempts if isinstance(each.test, IoTest)]
+    misses = iter(near_misses(outputs, [t.stdin for t in tests], tuple(t.stdout for t in tests)))
+    found = []
+    for attempt in attempts:
+        if isinstance(test := attempt.test, CallTest):
+            loose = replace(settings, compare="float", tolerance=SINGLE_PRECISION)
+            is_near = compare_value(attempt.output, test, loose) == "passed"
+            found.append(doubts.LAST_DIGITS * is_near)
+            continue
+        near = _BY_MISS[next(misses)]
+        if attempt.status == "format":
+            found.append(doubts.AMONG_WORDS)
+        elif attempt.status in ("wrong", "passed"):
+            found.append(near)
+        elif attempt.exceeded == "output":  # It may go on reading where the input has ended.
+            starts_right = test.stdout.strip() and attempt.output.startswith(
+                f"{test.stdout.rstrip()}\n"
+            )
+            found.append(doubts.ONE_MORE_READ * bool(starts_right))
+        else:
+            waits = attempt.exceeded == "wall" or _OUT_OF_INPUT.search(attempt.errors)
+            is_done = waits and (near or _holds_answer(attempt.output, test, examination))
+            found.append(doubts.ONE_MORE_READ * bool(is_done))
+    return found
+
+
+def _holds_answer(output: str, test: IoTest, examination: ProgramTester) -> bool:
+    said = compare_output(output, test.stdout, examination.settings)
+    return bool(output.strip()) and said in ("passed", "format")
+
+
+def _at_keyboard(examination: ProgramTester, attempts: Sequence[Attempt]) -> set[str]:
+    """The student tried it by typing, where input never ends and no read takes two lines."""
+    suspects = [
+        (index, each.test)
+        for index, each in enumerate(attempts)
+        if each.status not in ("passed", "format") and isinstance(each.test, IoTest)
+        if len(each.test.stdin) <= _LONGEST_TYPED
+        and each.test.stdin.count("\n") <= _MOST_LINES_TYPED
+    ]
+    suspects.sort(key=lambda it: (attempts[it[0]].status == "wrong", len(it[1].stdin)))
+    # With nothing passed, a fault of logic may be hiding behind the fault of reading.
+    most = 1 if any(each.status == "passed" for each in attempts) else _MOST_TYPED
+    for index, test in suspects[:most]:
+        typed = examination.at_keyboard(test)
+        if (typed.status, typed.output) == (attempts[index].status, attempts[index].output):
+            break
+        mended = [*attempts[:index], typed, *attempts[index + 1 :]]
+        if typed.status == "passed" or _of_each(examination, mended)[index]:
+            return {doubts.AT_KEYBOARD}
+    return set()

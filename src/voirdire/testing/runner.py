@@ -1,0 +1,221 @@
+"""The one way in: compile and test programs of any language."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from types import MappingProxyType
+from typing import ClassVar, Self
+
+from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
+from voirdire.core.concurrency import cores
+from voirdire.core.errors import InputError, ToolMissing
+from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
+from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over
+from voirdire.testing import doubts
+from voirdire.testing.allowances import with_allowances
+from voirdire.testing.data import Datum, data_of, write_beside_source
+from voirdire.testing.evidence import Diagnostic, Evidence, TestResult
+from voirdire.testing.excuses import excuses
+from voirdire.testing.java.toolchain import Java
+from voirdire.testing.layout import Placed, encode, lay_out
+from voirdire.testing.native.toolchain import C, Cpp
+from voirdire.testing.python.toolchain import Python
+from voirdire.testing.read_write_lock import ReadWriteLock
+from voirdire.testing.room import ensure_programs_can_start, ensure_room
+from voirdire.testing.steadiness import varies
+from voirdire.testing.suite.suite import Suite
+from voirdire.testing.tester import Attempt, ProgramTester
+from voirdire.testing.toolchain import DoesNotCompile, Toolchain, workplace
+
+_TOOLCHAINS: dict[Language, type[Toolchain]] = {"python": Python, "c": C, "cpp": Cpp, "java": Java}
+
+
+class Runner:
+    """Safe to share between threads. Starts nothing until asked; use it in a `with` block."""
+
+    is_local: ClassVar[bool] = True
+
+    def __init__(self, sandbox: Sandbox | None = None) -> None:
+        self.slots = cores()
+        """How many programs it can work on at once."""
+        self._chosen_sandbox = sandbox
+        self._toolchains: dict[Language, Toolchain] = {}
+        self._trusted: set[tuple[Language, BuildSettings]] = set()
+        self._suites: dict[Assignment, Suite] = {}
+        self._suites_lock = threading.Lock()
+        self._owned = ExitStack()
+        self._lock = threading.Lock()
+        self._turns = ReadWriteLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._toolchains.clear()
+        self._suites.clear()
+        self._owned.close()
+
+    def missing(self, language: Language) -> str | None:
+        """Why this language cannot be compiled here, or None if it can."""
+        try:
+            self._toolchain(language)
+        except ToolMissing as error:
+            return error.message
+        return None
+
+    def fingerprint(
+        self,
+        program: Program,
+        assignment: Assignment,
+        restored: Mapping[str, str] = MappingProxyType({}),
+    ) -> str | None:
+        """A digest of the compiler's output, or None if the program does not compile.
+
+        Equal digests mean equal behaviour, reflection aside; unequal ones prove nothing.
+        `restored` maps each changed name to the one that it replaced. Nothing is linked.
+        """
+        toolchain = self._toolchain(program.language)
+        files = lay_out(program, assignment)
+        with self._turns.shared(), suppress(DoesNotCompile):
+            return toolchain.fingerprint(files, assignment, restored)
+        ensure_room()
+        self._rule_out_our_fault(program.language, assignment.build)
+        return None
+
+    def check(
+        self, program: Program, assignment: Assignment, *, second_look: bool = True
+    ) -> Evidence:
+        """Build the program and run all the assignment's tests.
+
+        A second look asks whether the results vary or hide right logic. It adds only doubts.
+        """
+        if assignment.language and assignment.language != program.language:
+            title = LANGUAGE_TITLES[assignment.language]
+            raise InputError(f"The tests of {assignment.id} need {title}.")
+        check = partial(self._check, second_look=second_look)
+        evidence = with_allowances(check, program, assignment)
+        if evidence.is_flawless and evidence.passed:
+            return evidence
+        ensure_room()
+        if not evidence.passed and doubts.PASSING.isdisjoint(evidence.doubts):
+            self._rule_out_our_fault(program.language, assignment.build)
+        if evidence.passed < evidence.total:
+            found = doubts.of_failing_code(program.listing, assignment)
+            evidence = evidence.doubting(*found)
+        is_ambiguous = self._may_be_the_wrong_file(program, assignment, evidence)
+        return evidence.doubting(*[doubts.RIVALS] * is_ambiguous)
+
+    def _may_be_the_wrong_file(
+        self, program: Program, assignment: Assignment, evidence: Evidence
+    ) -> bool:
+        if len(program.files) == 1 or evidence.is_flawless:
+            return False
+        own = [f for f in lay_out(program, assignment) if f.is_source and not f.is_starter]
+        # A broken draft stops the build, whatever the tests would have called.
+        task = assignment if evidence.compiled else replace(assignment, tests=())
+        return self._toolchain(program.language).has_rivals(own, task)
+
+    def _check(self, program: Program, assignment: Assignment, *, second_look: bool) -> Evidence:
+        toolchain = self._toolchain(program.language)
+        files = lay_out(program, assignment)
+        if suite := self._suite(program.language, assignment.enclosing()):
+            files = suite.stage(files)
+            # It needs no `main`, and its build has no part in the run.
+            assignment = replace(assignment, tests=())
+        with workplace() as directory:
+            try:
+                with self._turns.shared():
+                    executable = toolchain.build(_not_empty(files), assignment, directory)
+            except DoesNotCompile as failure:
+                why = tuple(doubts.of_failed_build(failure.diagnostics, program.files))
+                return Evidence(False, failure.diagnostics, (), why)
+            if suite:
+                return suite.take(files, assignment.enclosures, second_look=second_look)
+            data = data_of(files, assignment)
+            write_beside_source(data, files, directory)
+            hand_over(directory)
+            headers = [Datum(file.path, encode(file.text)) for file in files if not file.is_source]
+            examination = ProgramTester(
+                self._sandbox(), self._turns, executable, directory, headers + data, assignment.run
+            )
+            tests = [each for each in assignment.tests if not isinstance(each, CommandTest)]
+            attempts = examination.take(tests)
+            results = tuple(each.result for each in attempts)
+            found = set(examination.doubts)
+            if second_look and doubts.STARVED not in found:
+                found |= _second_look(examination, attempts, files, toolchain)
+            return Evidence(True, (), results, tuple(sorted(found)))
+
+    def _suite(self, language: Language, assignment: Assignment) -> Suite | None:
+        match assignment.tests:
+            case [CommandTest() as test]:
+                with self._suites_lock:
+                    if assignment not in self._suites:
+                        self._suites[assignment] = Suite(
+                            self._sandbox(),
+                            self._turns,
+                            self._toolchain(language),
+                            assignment,
+                            test,
+                        )
+                    return self._suites[assignment]
+            case tests if CommandTest in map(type, tests):
+                raise InputError(f"The test command of {assignment.id} must be its only test.")
+        return None
+
+    def _rule_out_our_fault(self, language: Language, build: BuildSettings) -> None:
+        """Before a student is blamed, see that a faultless program builds and runs."""
+        if (language, build) in self._trusted:
+            return
+        program = Program(language, (File("Main", _TOOLCHAINS[language].empty_program),))
+        task = Assignment("", "", (IoTest("", "", ""),), build=build)
+        evidence = self._check(program, task, second_look=False)
+        if not evidence.passed:
+            reasons = [d.message for d in evidence.diagnostics] or [evidence.results[0].status]
+            raise ToolMissing(
+                f"Even an empty {LANGUAGE_TITLES[language]} program fails here: {reasons[0]}",
+                fix="Check the course's compiler flags, and that the compiler works.",
+            )
+        self._trusted.add((language, build))
+
+    def _toolchain(self, language: Language) -> Toolchain:
+        with self._lock:
+            if language not in self._toolchains:
+                ensure_programs_can_start()
+                ensure_room()
+                self._toolchains[language] = _TOOLCHAINS[language](self._sandbox(), self._owned)
+            return self._toolchains[language]
+
+    def _sandbox(self) -> Sandbox:
+        if sandbox := self._chosen_sandbox or find_sandbox():
+            return sandbox
+        reasons = "; ".join(f"{name}: {reason}" for name, reason in diagnose().items())
+        raise ToolMissing(f"There is no sandbox to run programs in ({reasons}).")
+
+
+def _second_look(
+    examination: ProgramTester,
+    attempts: Sequence[Attempt],
+    files: Sequence[Placed],
+    toolchain: Toolchain,
+) -> set[str]:
+    def again(chosen: Sequence[int], turn: int) -> list[TestResult]:
+        reseeded = replace(examination, environment=dict.fromkeys(toolchain.seeds, str(turn)))
+        return [each.result for each in reseeded.take([attempts[index].test for index in chosen])]
+
+    is_unsteady = varies(
+        [each.result for each in attempts],
+        again,
+        "\n".join(file.text for file in files),
+        cpu_seconds=examination.cpu_seconds,
+        checks_memory=toolchain.checks_memory,
+    )
+    return {doubts.VARIES} if is_unsteady else excuses(examination, attempts)
+
+
+def _not_empty(files: Sequence[Placed]) -> Sequence[Placed]:
+    if not files:
+        raise DoesNotCompile(Diagnostic("", 0, "it holds tests, but no program for them to test"))
+    return files

@@ -1,0 +1,33 @@
+"""What a framework's failed assertion says of logic that may be right."""
+
+import math
+import re
+from functools import partial
+
+from voirdire.testing import doubts
+from voirdire.testing.near_misses import SINGLE_PRECISION, near_misses
+
+_SIDES = (
+    re.compile(r"assert (?P<a>.+?) == (?P<b>.+)"),
+    re.compile(r"AssertionError: (?:\w+ differ: )?(?P<a>.+?) != (?P<b>.+)"),
+    re.compile(r"expected: ?<(?P<a>.*)> but was: ?<(?P<b>.*)>"),
+)
+_OUT_OF_INPUT = re.compile(r"EOFError|StopIteration|reading from stdin while output is captured")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_CLOSE = partial(math.isclose, rel_tol=SINGLE_PRECISION, abs_tol=1e-9)
+_LINE_BREAK = re.compile(r"\\[nrt]")
+
+
+def excuse(message: str) -> str:
+    if _OUT_OF_INPUT.search(message):
+        return doubts.ASKS_FOR_MORE
+    if not (sides := next(filter(None, (each.search(message) for each in _SIDES)), None)):
+        return ""
+    # Either side may be the program's, and its is the longer if it adds words.
+    short, long = sorted((_LINE_BREAK.sub(" ", each) for each in sides.groups()), key=len)
+    if "\\n" in sides[0]:  # It was printed.
+        return doubts.AMONG_WORDS * bool(near_misses([long], [""], (short,))[0])
+    numbers = [map(float, _NUMBER.findall(each)) for each in (short, long)]
+    is_alike = short != long and _NUMBER.sub("0", short) == _NUMBER.sub("0", long)
+    is_near = is_alike and all(map(_CLOSE, *numbers, strict=True))
+    return doubts.LAST_DIGITS * (is_near and "." in long)

@@ -1,0 +1,188 @@
+"""Run one built program through its assignment's tests."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
+from pathlib import Path
+
+from voirdire.core.assignment import IoTest, RunSettings, SingleTest
+from voirdire.sandbox import Completed, Job, Limit, Limits, Sandbox, hand_over, scratch_directory
+from voirdire.sandbox.job import MB
+from voirdire.testing import doubts
+from voirdire.testing.batch import finished_tests
+from voirdire.testing.comparison import compare_output, compare_value
+from voirdire.testing.data import Datum, with_room_for, write_data
+from voirdire.testing.evidence import KEPT_CHARACTERS, TestResult, TestStatus
+from voirdire.testing.layout import standard_input
+from voirdire.testing.read_write_lock import ReadWriteLock
+from voirdire.testing.toolchain import Executable
+
+_TIMEOUTS_AT_FULL_LENGTH = 3
+_SHORT_SHARE = 1 / 8
+"""Of a test's time: for a batch, and for a program that keeps timing out."""
+_GRACE = 1.5
+"""A test runs to this multiple of its limit, since a busy machine inflates CPU time too."""
+_MOST_BYTES_A_CHARACTER = 4
+STATUS_OVER_LIMIT: dict[Limit, TestStatus] = {
+    "cpu": "timeout",
+    "wall": "timeout",
+    "starved": "timeout",
+    "memory": "memory",
+    "processes": "crashed",
+    "disk": "output_limit",
+    "output": "output_limit",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    test: SingleTest
+    status: TestStatus
+    output: str
+    errors: str = ""
+    exceeded: Limit | None = None
+
+    @property
+    def result(self) -> TestResult:
+        return TestResult(self.test.name, self.status, self.output[:KEPT_CHARACTERS])
+
+
+@dataclass
+class ProgramTester:
+    sandbox: Sandbox
+    turns: ReadWriteLock
+    executable: Executable
+    built_in: Path
+    data: Sequence[Datum]
+    settings: RunSettings
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """Changes to the executable's."""
+    doubts: set[str] = field(default_factory=set)
+    """What the machine and the limits may have done to the results so far."""
+    cpu_seconds: float = 0.0
+    """Of the tests that finished."""
+    _timeouts: int = 0
+    _slowest_finish: float = 0.0
+    _was_cut_short: bool = False
+
+    def take(self, tests: Sequence[SingleTest]) -> list[Attempt]:
+        runs = chain(self._run_batch(tests), repeat(None))
+        attempts = [self._attempt(test, ran) for test, ran in zip(tests, runs, strict=False)]
+        if self._was_cut_short and any(each.status == "passed" for each in attempts):
+            self.doubts.add(doubts.CUT_SHORT)
+        return attempts
+
+    def at_keyboard(self, test: IoTest) -> Attempt:
+        """With its input typed a line at a time. It may be left waiting for more."""
+        cpu = self._short_seconds() + self.executable.runtime_seconds
+        with self.turns.shared():
+            argv, typed = self.executable.argv(test), standard_input(test)
+            ran = self._start(argv, typed, cpu, [test], at_keyboard=True)
+        if ran.exceeded == "wall":
+            ran = replace(ran, returncode=0, exceeded=None)
+        return self._judge(test, ran)
+
+    def _run_batch(self, tests: Sequence[SingleTest]) -> list[Completed]:
+        """The first tests, as many as end well within one test's limits."""
+        if not self.executable.batch or self.data or len(tests) < 2:
+            return []
+        with self.turns.shared():
+            cpu = self.settings.cpu_seconds * _SHORT_SHARE
+            job = self._start(*self.executable.batch(tests), cpu, tests)
+        return list(finished_tests(job))
+
+    def _attempt(self, test: SingleTest, batched: Completed | None) -> Attempt:
+        if doubts.STARVED in self.doubts:  # The rest would take as long, and show as little.
+            return Attempt(test, "timeout", "")
+        is_patient = self._timeouts < _TIMEOUTS_AT_FULL_LENGTH
+        ran = batched or (self._run_fairly(test) if is_patient else self._run_briefly(test))
+        attempt = self._judge(test, ran)
+        if attempt.status != "passed":
+            self.doubts.update(doubts.of_failure(attempt.errors, ran.exceeded))
+        if attempt.status == "crashed" and not isinstance(test, IoTest):
+            self.doubts.update([doubts.ASKS_AT_IMPORT] * ("EOFError" in attempt.errors))
+        if attempt.status == "timeout":
+            self._timeouts += _TIMEOUTS_AT_FULL_LENGTH if ran.exceeded == "wall" else 1
+        else:
+            self._slowest_finish = max(self._slowest_finish, ran.cpu_seconds)
+            self.cpu_seconds += 0 if batched else ran.cpu_seconds
+        return attempt
+
+    def _run_fairly(self, test: SingleTest) -> Completed:
+        limit = self.settings.cpu_seconds
+        for turn in (self.turns.shared, self.turns.alone):
+            with turn():
+                ran = self._run(test, limit * _GRACE)
+            if ran.exceeded or ran.cpu_seconds <= limit:
+                return ran
+            if self._judge(test, ran).status != "passed":
+                break
+            if doubts.NEAR_THE_LIMIT in self.doubts:
+                break
+        else:
+            self.doubts.add(doubts.NEAR_THE_LIMIT)
+        return replace(ran, exceeded="cpu")
+
+    def _run_briefly(self, test: SingleTest) -> Completed:
+        with self.turns.shared():
+            ran = self._run(test, cpu := self._short_seconds())
+        self._was_cut_short |= ran.exceeded in ("cpu", "wall") and cpu < self.settings.cpu_seconds
+        return ran
+
+    def _short_seconds(self) -> float:
+        """A test that it can finish will take about as long as the others."""
+        cpu = self.settings.cpu_seconds
+        return min(cpu, max(cpu * _SHORT_SHARE, 3 * self._slowest_finish))
+
+    def _run(self, test: SingleTest, cpu: float) -> Completed:
+        return self._start(self.executable.argv(test), standard_input(test), cpu, [test])
+
+    def _start(
+        self,
+        argv: tuple[str, ...],
+        stdin: bytes,
+        cpu: float,
+        tests: Sequence[SingleTest],
+        *,
+        at_keyboard: bool = False,
+    ) -> Completed:
+        executable = self.executable
+        longest = max(len(t.stdout if isinstance(t, IoTest) else t.expected) for t in tests)
+        limits = Limits(
+            cpu_seconds=cpu,
+            wall_seconds=3 * min(cpu, self.settings.cpu_seconds) + 0.5,
+            memory_mb=self.settings.memory_mb + executable.runtime_memory_mb,
+            output_mb=Limits().output_mb + _MOST_BYTES_A_CHARACTER * longest // MB,
+        )
+        with scratch_directory() as directory:
+            if self.data:
+                write_data(self.data, directory)
+                hand_over(directory)
+            readable = (self.built_in, *executable.readable)
+            limits = with_room_for(self.data, limits)
+            environment = {**executable.environment, **self.environment}
+            job = Job(argv, directory, readable, environment, limits, at_keyboard)
+            return self.sandbox.run(job, stdin)
+
+    def _judge(self, test: SingleTest, ran: Completed) -> Attempt:
+        output = ran.stdout.decode(errors="replace")
+        status = self._failure(ran) or self._compare(output, test)
+        errors = ran.stderr[-KEPT_CHARACTERS:].decode(errors="replace")
+        return Attempt(test, status, output, errors, ran.exceeded)
+
+    def _failure(self, ran: Completed) -> TestStatus | None:
+        def ended_with(message: bytes | None) -> bool:
+            return ran.returncode != 0 and message is not None and message in ran.stderr
+
+        if ran.exceeded:
+            return STATUS_OVER_LIMIT[ran.exceeded]
+        if ended_with(self.executable.out_of_memory):
+            return "memory"
+        if ran.returncode < 0 or ended_with(self.executable.uncaught_exception):
+            return "crashed"
+        return None
+
+    def _compare(self, output: str, test: SingleTest) -> TestStatus:
+        if isinstance(test, IoTest):
+            return compare_output(output, test.stdout, self.settings)
+        return compare_value(output, test, self.settings) if output else "crashed"

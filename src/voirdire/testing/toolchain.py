@@ -1,0 +1,120 @@
+"""What each language must offer, and what they all share."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+from voirdire.core.assignment import Assignment, CommandTest, SingleTest
+from voirdire.core.errors import RunStopped, ToolMissing
+from voirdire.sandbox import Completed, Limits, Sandbox, scratch_directory
+from voirdire.sandbox.policy import SYSTEM_PATH
+from voirdire.testing.batch import Batch
+from voirdire.testing.evidence import Diagnostic
+from voirdire.testing.layout import Placed
+
+COMPILER_LIMITS = Limits(
+    cpu_seconds=60, wall_seconds=600, memory_mb=2048, disk_mb=256, output_mb=64
+)
+
+
+class DoesNotCompile(Exception):
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        self.diagnostics = diagnostics
+
+
+@dataclass(frozen=True, slots=True)
+class Executable:
+    """How to start a program that has been built."""
+
+    argv: Callable[[SingleTest], tuple[str, ...]]
+    readable: tuple[Path, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    uncaught_exception: bytes | None = None
+    """What the runtime writes to standard error when it ends the program with status 1."""
+    out_of_memory: bytes | None = None
+    runtime_memory_mb: int = 0
+    """What the runtime needs for itself, on top of the program's limit."""
+    runtime_seconds: float = 0
+    """What the runtime may need to start, on top of a shortened limit."""
+    batch: Callable[[Sequence[SingleTest]], Batch] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """How to start the instructor's test command on one program."""
+
+    argv: tuple[str, ...]
+    files: Sequence[Placed]
+    """Those of the program that go in the working directory."""
+    readable: tuple[Path, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    sealed_report: str | None = None
+    """Its one results file, if it vouches for that by ending its output with its input."""
+
+
+class Toolchain(Protocol):
+    """What compiles raises `DoesNotCompile`, and any `directory` that it is given is empty."""
+
+    empty_program: ClassVar[str]
+    """A program that does nothing, and compiles under the strictest flags."""
+    checks_memory: ClassVar[bool]
+    """Whether a program is kept from reading memory that it never set."""
+    seeds: ClassVar[tuple[str, ...]]
+    """Environment variables that fix what the runtime would leave to chance."""
+
+    def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
+        """Raises `ToolMissing`. What is kept between programs goes on `owned`."""
+
+    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+        """Whether the student's sources hold two programs, such as a draft and its successor."""
+
+    def fingerprint(
+        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
+    ) -> str: ...
+
+    def build(
+        self, files: Sequence[Placed], assignment: Assignment, directory: Path
+    ) -> Executable: ...
+
+    def command(
+        self,
+        test: CommandTest,
+        files: Sequence[Placed],
+        reference: Sequence[Placed],
+        assignment: Assignment,
+        directory: Path,
+    ) -> Command: ...
+
+
+@contextmanager
+def workplace() -> Iterator[Path]:
+    try:
+        with scratch_directory() as directory:
+            yield directory
+    except OSError as error:
+        raise RunStopped(f"This machine could not build or run a program: {error}") from error
+
+
+def system_command(command: Sequence[str]) -> tuple[str, ...]:
+    if not Path(command[0]).parent.parts and (found := shutil.which(command[0], path=SYSTEM_PATH)):
+        return (found, *command[1:])
+    raise ToolMissing(
+        f"The test command starts with {command[0]}, which is not a program in {SYSTEM_PATH}.",
+        fix="Install it, or start a script of your own with `sh SCRIPT`.",
+    )
+
+
+def fingerprint_of(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
+def reject_if_over_limit(compiler: Completed) -> None:
+    if compiler.exceeded in ("wall", "starved"):
+        raise RunStopped("The compiler stalled.", fix="Try again when the machine is less busy.")
+    if compiler.exceeded:
+        message = f"compiling this program passes the limit on {compiler.exceeded}"
+        raise DoesNotCompile(Diagnostic("", 0, message))
