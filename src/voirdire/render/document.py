@@ -1,18 +1,23 @@
 """What a result says, as plain values. The terminal, the page and the files are made from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from voirdire.render.charts import Chart
 
-type Tone = Literal["plain", "faint", "good", "doubtful", "bad"]
+type Tone = Literal["plain", "strong", "faint", "good", "doubtful", "bad"]
 
 
 @dataclass(frozen=True, slots=True)
 class Text:
     text: str
     tone: Tone = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Text):
+    """It holds a path or a command, so the terminal keeps it in one piece for copying."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +28,9 @@ class Headline:
     tone: Tone
     details: Sequence[str] = ()
     next_steps: Sequence[str] = ()
+    """What stands between backticks is set as code. The terminal prints them last of all."""
+    command: str = ""
+    """To run after those steps."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +48,8 @@ class Table:
     caption: str = ""
     name: str = ""
     """With a name, it is also written to the run's files of tables."""
+    prose: bool = False
+    """Its cells hold sentences, so they wrap, and stack on a phone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +63,37 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
+class Quote:
+    """Someone's text, with its lines and spaces kept."""
+
+    text: str
+    caption: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    old: str
+    new: str
+    edited: bool
+    remark: str = ""
+    """A passage that has one is highlighted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A text with its changes marked up. The terminal leaves it out."""
+
+    passages: Sequence[Passage]
+
+
+@dataclass(frozen=True, slots=True)
+class SideBySide:
+    """Where there is room. In the terminal they follow each other."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, slots=True)
 class Section:
     title: str
     blocks: Sequence[Block]
@@ -60,10 +101,24 @@ class Section:
     folded: bool = False
 
 
-type Block = Text | Headline | Bullets | Table | Figure | Section
+@dataclass(frozen=True, slots=True)
+class PageOnly:
+    """Blocks that are made only when a page is, so that the terminal does not pay for them."""
+
+    make: Callable[[], Iterable[Block]]
+
+
+@dataclass(frozen=True, slots=True)
+class TerminalOnly:
+    blocks: Sequence[Block]
+
+
+type Content = Text | Headline | Bullets | Table | Figure | Quote | Edit
+type Block = Content | SideBySide | Section | PageOnly | TerminalOnly
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     title: str
+    """Of the page. In the terminal, the command that was typed stands in its place."""
     blocks: Sequence[Block]

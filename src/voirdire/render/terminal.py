@@ -1,42 +1,136 @@
-"""What every command's terminal output is made of."""
+"""A document in the terminal."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 
+import rich.table
+import rich.text
 from rich import box
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from voirdire.core.visible import visible
+from voirdire.render.document import (
+    Block,
+    Bullets,
+    Document,
+    Headline,
+    Line,
+    Quote,
+    Section,
+    SideBySide,
+    Table,
+    TerminalOnly,
+    Text,
+    Tone,
+)
+
+_STYLES: dict[Tone, str] = {
+    "plain": "",
+    "strong": "bold",
+    "faint": "dim",
+    "good": "green",
+    "doubtful": "yellow",
+    "bad": "red",
+}
+
+type _Printed = rich.text.Text | rich.table.Table | None
+"""None asks for a blank line, which is given only between two things."""
+
+
+def print_document(document: Document) -> None:
+    terminal = console()
+    started = gap = False
+    for each in _printed(document.blocks):
+        if each is None:
+            gap = started
+            continue
+        if gap:
+            terminal.print()
+        terminal.print(each, soft_wrap=isinstance(each, rich.text.Text) and bool(each.no_wrap))
+        started, gap = True, False
 
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def plain(text: object, style: str = "") -> Text:
+def plain(text: object, style: str = "") -> rich.text.Text:
     """Text that can neither move the cursor nor be read as markup."""
     # What the terminal cannot show is spelt out here, so that columns allow for its width.
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return Text(visible(str(text)).encode(encoding, "backslashreplace").decode(encoding), style)
+    return rich.text.Text(
+        visible(str(text)).encode(encoding, "backslashreplace").decode(encoding), style
+    )
 
 
-def table(*headings: str) -> Table:
+def table(*headings: str) -> rich.table.Table:
     """A heading that starts with `>` heads a column of figures."""
-    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    grid = rich.table.Table(
+        box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True
+    )
     for heading in headings:
         if heading.startswith(">"):
-            grid.add_column(heading[1:], justify="right", no_wrap=True)
+            grid.add_column(plain(heading[1:]), justify="right", no_wrap=True)
         else:
-            grid.add_column(heading, overflow="fold")
+            grid.add_column(plain(heading), overflow="fold")
     return grid
 
 
-def bullets(sentences: Iterable[str], style: str = "") -> Table:
-    grid = Table.grid(padding=(0, 1))
+def bullets(sentences: Iterable[str], style: str = "") -> rich.table.Table:
+    grid = rich.table.Table.grid(padding=(0, 1))
     grid.add_column()
     grid.add_column(overflow="fold")
     for sentence in sentences:
         grid.add_row("-", plain(sentence, style))
+    return grid
+
+
+def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
+    # A reader of a terminal starts at the bottom, so what to do next waits for the end.
+    steps: list[_Printed] = []
+    for block in blocks:
+        match block:
+            case Line(text, tone):
+                yield _unbroken(text, _STYLES[tone])
+            case Text(text, tone):
+                yield plain(text, _STYLES[tone])
+            case Headline():
+                yield from (*steps, None, plain(block.text, f"bold {_STYLES[block.tone]}"))
+                yield from _printed([Bullets(block.details)])
+                said = " ".join([*block.next_steps, block.command]).strip()
+                steps = [_unbroken(f"Next: {said}")] if said else []
+            case Bullets(sentences, tone) if sentences:
+                yield bullets(sentences, _STYLES[tone])
+            case Table() if block.rows:
+                yield from (None, *_caption(block.caption), _filled(block), None)
+            case Quote(text, caption):
+                yield from (*_caption(caption), _unbroken(text), None)
+            case Section(page_only=False):
+                yield from (None, *_caption(block.title), *_trimmed(_printed(block.blocks)))
+            case SideBySide(inner) | TerminalOnly(inner):
+                yield from _printed(inner)
+    yield from steps
+
+
+def _trimmed(printed: Iterable[_Printed]) -> Iterator[_Printed]:
+    """A title stands right above what it heads."""
+    return dropwhile(lambda each: each is None, printed)
+
+
+def _caption(text: str) -> list[_Printed]:
+    return [plain(text, "bold")] if text else []
+
+
+def _unbroken(text: str, style: str = "") -> rich.text.Text:
+    line = plain(text, style)
+    line.no_wrap = True
+    return line
+
+
+def _filled(values: Table) -> rich.table.Table:
+    grid = table(*values.headings)
+    for row in values.rows:
+        cells = (each if isinstance(each, Text) else Text(each) for each in row)
+        grid.add_row(*(plain(each.text, _STYLES[each.tone]) for each in cells))
     return grid

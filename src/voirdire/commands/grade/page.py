@@ -7,8 +7,9 @@ from statistics import fmean, median
 from voirdire.commands.grade.records import Graded, GradeDetails
 from voirdire.commands.grade.results import ClassResult
 from voirdire.core.grade import ReasonKind
+from voirdire.files.writing import write_text
 from voirdire.render.figures import Bar, Figures, Point
-from voirdire.render.page_file import write_page
+from voirdire.render.page import PAGE, render
 from voirdire.store import Store
 
 _MOST_TESTS = 15
@@ -34,20 +35,22 @@ def write_class_page(store: Store, result: ClassResult) -> None:
     all_details = [(graded, details) for graded, details in found if details]
     scores = [each.score for each in grades if each.score is not None]
     compared = [(each, share) for each in grades if (share := _model_share(each)) is not None]
-    write_page(
-        store.folder,
-        "class.html",
-        result=result,
-        statuses=Counter(each.status for each in grades),
-        scores=scores,
-        median=median(scores) if scores else None,
-        spread=list(_spread(grades)),
-        any_tested=any(each.tests_total for each in grades),
-        failing=_failing_tests(all_details),
-        worries=list(_worries(result.queue)),
-        flags=_flags(all_details),
-        points=_points(compared),
-        by_tests=_by_tests(compared),
+    write_text(
+        store.folder / PAGE,
+        render(
+            "class.html",
+            result=result,
+            statuses=Counter(each.status for each in grades),
+            scores=scores,
+            median=median(scores) if scores else None,
+            spread=list(_spread(grades)),
+            any_tested=any(each.tests_total for each in grades),
+            failing=_failing_tests(all_details),
+            worries=list(_worries(result.queue)),
+            flags=_flags(all_details),
+            points=_points(compared),
+            by_tests=_by_tests(compared),
+        ),
     )
 
 

@@ -9,7 +9,7 @@ from voirdire.commands.grade.decisions import is_overtaken
 from voirdire.commands.grade.files import GRADES, reasons
 from voirdire.commands.grade.records import Graded
 from voirdire.commands.grade.results import ClassResult
-from voirdire.render.page_file import PAGE
+from voirdire.render.page import PAGE
 from voirdire.render.terminal import bullets, plain, table
 
 _MOST_ROWS = 60

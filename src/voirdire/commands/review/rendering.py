@@ -6,7 +6,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 
-from voirdire.render.pages import environment as reports_environment
+from voirdire.render.page import environment as reports_environment
 
 _STYLES = {Comment.Preproc: "keyword", Comment: "comment", Keyword: "keyword"}
 _STYLES |= {String: "string", Number: "number"}

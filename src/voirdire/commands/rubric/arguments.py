@@ -10,7 +10,7 @@ from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.render.page_file import PAGE
+from voirdire.render.page import PAGE
 from voirdire.store import Store
 
 

@@ -21,7 +21,7 @@ from voirdire.commands.audit.report.selection import selection
 from voirdire.commands.audit.report.trials import paired
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.render.pages import render
+from voirdire.render.page import render
 from voirdire.store import Store
 
 

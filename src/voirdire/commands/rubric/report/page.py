@@ -20,7 +20,8 @@ from voirdire.commands.rubric.report.changed_pairs import shown_pairs
 from voirdire.commands.rubric.report.diff import as_text, diff
 from voirdire.commands.rubric.search.results import read_search
 from voirdire.core.errors import RunStopped
-from voirdire.render.page_file import write_page
+from voirdire.files.writing import write_text
+from voirdire.render.page import PAGE, render
 from voirdire.store import Store
 
 # Each has a template of its name, in `templates/rubric`.
@@ -40,14 +41,16 @@ def write_rubric_page(store: Store) -> bool:
         return False
     latest = store.latest_run()
     names = sorted(runs, key=lambda name: runs[name] != latest)
-    write_page(
-        store.folder,
-        "rubric/page.html",
-        sections={name: _section(store, name, runs[name]) for name in names},
-        charts=charts,
-        diff=diff,
-        as_text=as_text,
-        shown_pairs=lambda result: shown_pairs(store, result),
+    write_text(
+        store.folder / PAGE,
+        render(
+            "rubric/page.html",
+            sections={name: _section(store, name, runs[name]) for name in names},
+            charts=charts,
+            diff=diff,
+            as_text=as_text,
+            shown_pairs=lambda result: shown_pairs(store, result),
+        ),
     )
     return True
 

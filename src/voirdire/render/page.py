@@ -1,12 +1,26 @@
-"""Rendering pages. Whatever a template prints is text, with invisible characters shown."""
+"""A document as a page. Whatever a template prints is text, with invisible characters shown."""
 
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from voirdire.core.surrogates import encodable
 from voirdire.core.visible import visible
+from voirdire.files.writing import write_text
+from voirdire.render.document import Document
+
+PAGE = "report.html"
+
+
+def page(document: Document, *others: Document) -> str:
+    """Several documents follow each other, under a list of links."""
+    return render("document.html", documents=[document, *others])
+
+
+def write_page(folder: Path, document: Document, *others: Document) -> None:
+    write_text(folder / PAGE, page(document, *others))
 
 
 def render(template: str, **values: object) -> str:
