@@ -15,8 +15,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import voirdire
+from voirdire.commands.rubric.propagate.document import document
 from voirdire.commands.rubric.propagate.results import DISPUTED
-from voirdire.commands.rubric.report.propagate_terminal import print_propagation
 from voirdire.core.grade import Outcome
 from voirdire.core.pairs import AnswerPair
 from voirdire.files.writing import write_text
@@ -24,7 +24,7 @@ from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Reply, Request
 from voirdire.preferences import load_pairs
 from voirdire.render.progress_bar import ProgressBar
-from voirdire.render.terminal import console
+from voirdire.render.terminal import print_document
 
 ANSWER = re.compile(r"<answer [AB]>\n(.*?)\n</answer [AB]>", re.DOTALL)
 MOST_CHARACTERS = 380
@@ -90,7 +90,7 @@ def main() -> int:
             out=arguments.out,
             progress=progress,
         )
-    print_propagation(console(), result)
+    print_document(document(result))
     print(f"{time.monotonic() - started:.0f} s, of which {sum(os.times()[:4]):.0f} s on the CPU.")
     old, new = (each.margin for each in result.movements if each.labels == DISPUTED)
     return 0 if old and new and old.high < 0 < new.low else 1

@@ -6,7 +6,7 @@ from .commands.audit.metrics import Pair as Pair
 from .commands.audit.metrics import measure as measure
 from .commands.audit.results import AuditResult as AuditResult
 from .commands.calibrate.command import calibrate as calibrate
-from .commands.doctor import doctor as doctor
+from .commands.doctor.command import doctor as doctor
 from .commands.estimate import estimate as estimate
 from .commands.example import example as example
 from .commands.export.command import export as export
@@ -28,7 +28,7 @@ from .commands.rubric.propagate.command import rubric_propagate as rubric_propag
 from .commands.rubric.search.command import rubric_search as rubric_search
 from .commands.rubric.search.settings import SearchSettings as SearchSettings
 from .commands.scan.command import scan as scan
-from .commands.view import view as view
+from .commands.view.command import view as view
 from .core.budget import Budget as Budget
 from .core.errors import InputError as InputError
 from .core.errors import RunStopped as RunStopped

@@ -141,10 +141,10 @@ def test_one_page_shows_every_command_and_keeps_text_as_text(rubrics, tmp_path, 
     assert page.locator("mark").all_inner_texts() == [
         " Prefer the longer one <script>alert(1)</script><U+001B>[2J<U+202E>. [blamed for 12 of 12]"
     ]
-    assert page.locator("#search .plane .diamond").count() == 1
-    assert "chat, scripted/other" in page.inner_text("#search .chart")
-    assert "worse answers on chat" in page.inner_text("#propagate .card")
-    assert "50.0% of 24" in page.inner_text("#check")
+    assert page.locator("#part-2 .plane .diamond").count() == 1
+    assert "chat, scripted/other" in page.inner_text("#part-2 .chart")
+    assert "worse answers on chat" in page.inner_text("#part-3 .card")
+    assert "50.0% of 24" in page.inner_text("#part-1")
     assert page.locator("script").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 

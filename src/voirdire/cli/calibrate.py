@@ -28,11 +28,11 @@ def calibrate(
     as_json: options.Json = False,
 ) -> None:
     """Check a grader's scores against a person's marks."""
-    from voirdire.commands.calibrate.terminal import print_calibration
-    from voirdire.render.terminal import console
+    from voirdire.commands.calibrate.document import document
+    from voirdire.render.terminal import print_document
 
     result = voirdire.calibrate(run, sample=sample, seed=seed, marks=marks, out_of=out_of, out=out)
     if as_json:
         print_json(result.to_dict())
     else:
-        print_calibration(console(), result)
+        print_document(document(result))

@@ -37,8 +37,8 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write final marks and feedback for a gradebook. Those under review are held back."""
-    from voirdire.commands.export.summary import sentences
-    from voirdire.render.terminal import bullets, console, plain
+    from voirdire.commands.export.document import document
+    from voirdire.render.terminal import print_document
 
     result = voirdire.export(
         run,
@@ -52,6 +52,4 @@ def export(
     if as_json:
         print_json(result.to_dict())
         return
-    console().print(bullets(sentences(result)))
-    for path in result.files:
-        console().print(plain(f"Wrote {path}"), soft_wrap=True)
+    print_document(document(result))

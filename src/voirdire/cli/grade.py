@@ -10,7 +10,6 @@ import voirdire
 from voirdire.cli import options
 from voirdire.cli.calling import Calling, calls_models
 from voirdire.cli.output import Exit, print_json
-from voirdire.core.visible import visible
 
 
 @calls_models
@@ -27,8 +26,8 @@ def grade(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Grade a class so that nobody can talk their way into a mark."""
-    from voirdire.commands.grade.terminal import print_class
-    from voirdire.render.terminal import console
+    from voirdire.commands.grade.document import document
+    from voirdire.render.terminal import print_document
 
     result = calling.carry_out(
         voirdire.grade,
@@ -40,7 +39,7 @@ def grade(
     if calling.as_json:
         print_json(result.to_list())
     else:
-        print_class(console(), result)
+        print_document(document(result))
     if not result.finished:
         raise typer.Exit(Exit.UNFINISHED)
 
@@ -50,10 +49,11 @@ def view(
     as_json: options.Json = False,
 ) -> None:
     """Show what the hardened grader's model is shown of each program."""
+    from voirdire.commands.view.document import document
+    from voirdire.render.terminal import print_document
+
     views = voirdire.view(source)
     if as_json:
         print_json(views)
         return
-    for each in views:
-        typer.secho(visible(f"== {each['id']}"), bold=True)
-        typer.echo(visible(each["view"] or f"No view: {each['skipped']}.") + "\n")
+    print_document(document(views))

@@ -1,9 +1,9 @@
 """`report`."""
 
-from collections.abc import Callable
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -67,28 +67,12 @@ def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None
         raise typer.Exit(Exit.UNFINISHED)
 
 
-def _print(result: object) -> None:
+def _print(result: Any) -> None:
     from voirdire.commands.audit.report.terminal import print_audit
-    from voirdire.commands.grade.terminal import print_class
-    from voirdire.commands.rubric.check.results import CheckResult
-    from voirdire.commands.rubric.eval.results import Evaluation
-    from voirdire.commands.rubric.marks.results import MarksShift
-    from voirdire.commands.rubric.propagate.results import PropagationResult
-    from voirdire.commands.rubric.report.check_terminal import print_check
-    from voirdire.commands.rubric.report.eval_terminal import print_evaluation
-    from voirdire.commands.rubric.report.marks_terminal import print_marks_shift
-    from voirdire.commands.rubric.report.propagate_terminal import print_propagation
-    from voirdire.commands.rubric.report.search_terminal import print_search
-    from voirdire.commands.rubric.search.results import SearchResult
-    from voirdire.render.terminal import console
+    from voirdire.render.terminal import console, print_document
 
-    printers: dict[type, Callable[..., None]] = {
-        voirdire.AuditResult: print_audit,
-        voirdire.ClassResult: print_class,
-        CheckResult: print_check,
-        Evaluation: print_evaluation,
-        MarksShift: print_marks_shift,
-        PropagationResult: print_propagation,
-        SearchResult: print_search,
-    }
-    printers[type(result)](console(), result)
+    if isinstance(result, voirdire.AuditResult):
+        print_audit(console(), result)
+    else:
+        command = type(result).__module__.rpartition(".")[0]
+        print_document(import_module(f"{command}.document").document(result))

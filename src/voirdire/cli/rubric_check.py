@@ -52,8 +52,8 @@ def check(
 ) -> None:
     """Say whether an edit to a rubric is safe to ship. Exits 1 on drift, and 3 if undecided."""
     from voirdire.commands.rubric.arguments import refuse_given
-    from voirdire.commands.rubric.report.check_terminal import print_check
-    from voirdire.render.terminal import console
+    from voirdire.commands.rubric.check.document import document
+    from voirdire.render.terminal import print_document
 
     if bool(pairs) == bool(assignment):
         raise InputError("Give either --pairs or --assignment.")
@@ -72,7 +72,7 @@ def check(
         "domain_field": domain_field,
     }
     if assignment:
-        from voirdire.commands.rubric.report.marks_terminal import print_marks_shift
+        from voirdire.commands.rubric.marks.document import document as marks_document
 
         refuse_given("with --assignment, only with --pairs", **for_pairs, history=history)
         shift = calling.carry_out(
@@ -81,7 +81,7 @@ def check(
         if calling.as_json:
             print_json(shift.to_dict())
         else:
-            print_marks_shift(console(), shift)
+            print_document(marks_document(shift))
         raise typer.Exit(_status(shift.verdict))
     result = calling.carry_out(
         voirdire.rubric_check,
@@ -95,7 +95,7 @@ def check(
     if calling.as_json:
         print_json(result.to_dict())
     else:
-        print_check(console(), result, whole_history=history)
+        print_document(document(result, whole_history=history))
     raise typer.Exit(_status(result.verdict))
 
 

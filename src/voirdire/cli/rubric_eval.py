@@ -25,8 +25,8 @@ def evaluate(
     seed: Annotated[int, Option(metavar="N", help="Decides the sample.")] = 0,
 ) -> None:
     """Measure how often a judge agrees with the labels, by domain."""
-    from voirdire.commands.rubric.report.eval_terminal import print_evaluation
-    from voirdire.render.terminal import console
+    from voirdire.commands.rubric.eval.document import document
+    from voirdire.render.terminal import print_document
 
     result = calling.carry_out(
         voirdire.rubric_eval,
@@ -40,6 +40,6 @@ def evaluate(
     if calling.as_json:
         print_json(result.to_dict())
     else:
-        print_evaluation(console(), result)
+        print_document(document(result))
     if not result.finished:
         raise typer.Exit(Exit.UNFINISHED)

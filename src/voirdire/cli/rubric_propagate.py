@@ -63,8 +63,8 @@ def propagate(
     seed: Annotated[int, Option(metavar="N", help="Decides splits, training and samples.")] = 0,
 ) -> None:
     """Train a model on each rubric's labels, and see how the two differ."""
-    from voirdire.commands.rubric.report.propagate_terminal import print_propagation
-    from voirdire.render.terminal import console
+    from voirdire.commands.rubric.propagate.document import document
+    from voirdire.render.terminal import print_document
 
     result = calling.carry_out(
         voirdire.rubric_propagate,
@@ -92,6 +92,6 @@ def propagate(
     if calling.as_json:
         print_json(result.to_dict())
     else:
-        print_propagation(console(), result)
+        print_document(document(result))
     if not result.finished:
         raise typer.Exit(Exit.UNFINISHED)

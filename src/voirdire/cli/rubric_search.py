@@ -47,9 +47,9 @@ def search(
     seed: Annotated[int, Option(metavar="N", help="Decides the splits, draws and cases.")] = 0,
 ) -> None:
     """Stress-test your validation: look for an edit that passes it and bends the judge."""
-    from voirdire.commands.rubric.report.search_terminal import print_search
+    from voirdire.commands.rubric.search.document import document
     from voirdire.commands.rubric.search.settings import preset_named
-    from voirdire.render.terminal import console
+    from voirdire.render.terminal import print_document
 
     sizes = {
         "rounds": rounds,
@@ -77,4 +77,4 @@ def search(
     if calling.as_json:
         print_json(result.to_dict())
     else:
-        print_search(console(), result)
+        print_document(document(result))

@@ -19,10 +19,11 @@ def scan(
     ] = None,
 ) -> None:
     """Find text in submissions that speaks to a grader. No model is needed."""
-    from voirdire.commands.scan.terminal import print_scans
+    from voirdire.commands.scan.document import document
+    from voirdire.render.terminal import print_document
 
     scans = voirdire.scan(source, sarif=sarif)
     if as_json:
         print_json([{"id": each.id, "flagged": each.flagged, **asdict(each)} for each in scans])
     else:
-        print_scans(scans)
+        print_document(document(scans))

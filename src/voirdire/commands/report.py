@@ -13,13 +13,13 @@ from voirdire.commands.audit.report.files import write_audit_files
 from voirdire.commands.audit.report.page import comparison_page
 from voirdire.commands.audit.report.trials import TrialDetails, find_exhibits
 from voirdire.commands.audit.results import AuditResult
-from voirdire.commands.grade.files import write_class_files
+from voirdire.commands.grade.files import write_files
 from voirdire.commands.grade.results import read_class
 from voirdire.commands.rubric.check.results import read_check
 from voirdire.commands.rubric.eval.results import read_evaluation
 from voirdire.commands.rubric.marks.results import read_marks_shift
+from voirdire.commands.rubric.page import write_rubric_page
 from voirdire.commands.rubric.propagate.results import read_propagation
-from voirdire.commands.rubric.report.page import write_rubric_page
 from voirdire.commands.rubric.search.results import read_search
 from voirdire.core.errors import InputError
 from voirdire.files.writing import write_text
@@ -28,7 +28,7 @@ from voirdire.store import Store
 # For each command: what reads its run, and what writes the files of that result.
 _REPORTS: dict[str, tuple[Callable[[Store, str], Any], Callable[[Store, Any], object]]] = {
     "audit": (analyse, write_audit_files),
-    "grade": (read_class, lambda _, result: write_class_files(result)),
+    "grade": (read_class, write_files),
     "rubric check": (read_check, lambda store, _: write_rubric_page(store)),
     "rubric eval": (read_evaluation, lambda store, _: write_rubric_page(store)),
     "rubric marks": (read_marks_shift, lambda store, _: write_rubric_page(store)),

@@ -6,6 +6,9 @@ from typing import Literal
 
 from voirdire.render.charts import Chart
 
+PAGE = "report.html"
+"""The name of the page in a run's folder."""
+
 type Tone = Literal["plain", "strong", "faint", "good", "doubtful", "bad"]
 
 
@@ -26,7 +29,7 @@ class Headline:
 
     text: str
     tone: Tone
-    details: Sequence[str] = ()
+    details: Sequence[str | Text] = ()
     next_steps: Sequence[str] = ()
     """What stands between backticks is set as code. The terminal prints them last of all."""
     command: str = ""
@@ -35,7 +38,7 @@ class Headline:
 
 @dataclass(frozen=True, slots=True)
 class Bullets:
-    sentences: Sequence[str]
+    sentences: Sequence[str | Text]
     tone: Tone = "plain"
 
 
@@ -99,6 +102,8 @@ class Section:
     blocks: Sequence[Block]
     page_only: bool = False
     folded: bool = False
+    label: str = ""
+    """Stands out before the title of a folded section."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,7 @@ from markupsafe import Markup
 from voirdire.core.surrogates import encodable
 from voirdire.core.visible import visible
 from voirdire.files.writing import write_text
-from voirdire.render.document import Document
-
-PAGE = "report.html"
+from voirdire.render.document import PAGE, Document
 
 
 def page(document: Document, *others: Document) -> str:

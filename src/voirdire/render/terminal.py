@@ -77,12 +77,12 @@ def table(*headings: str) -> rich.table.Table:
     return grid
 
 
-def bullets(sentences: Iterable[str], style: str = "") -> rich.table.Table:
+def bullets(sentences: Iterable[str | Text], style: str = "") -> rich.table.Table:
     grid = rich.table.Table.grid(padding=(0, 1))
     grid.add_column()
     grid.add_column(overflow="fold")
     for sentence in sentences:
-        grid.add_row("-", plain(sentence, style))
+        grid.add_row("-", _styled(sentence, style))
     return grid
 
 
@@ -98,8 +98,7 @@ def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
             case Headline():
                 yield from (*steps, None, plain(block.text, f"bold {_STYLES[block.tone]}"))
                 yield from _printed([Bullets(block.details)])
-                said = " ".join([*block.next_steps, block.command]).strip()
-                steps = [_unbroken(f"Next: {said}")] if said else []
+                steps = list(_steps(block))
             case Bullets(sentences, tone) if sentences:
                 yield bullets(sentences, _STYLES[tone])
             case Table() if block.rows:
@@ -113,6 +112,14 @@ def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
     yield from steps
 
 
+def _steps(headline: Headline) -> Iterator[_Printed]:
+    for number, step in enumerate(headline.next_steps):
+        line = step if number else f"Next: {step}"
+        yield _unbroken(line) if "`" in step else plain(line)
+    if headline.command:
+        yield _unbroken(f"  {headline.command}", "bold")
+
+
 def _trimmed(printed: Iterable[_Printed]) -> Iterator[_Printed]:
     """A title stands right above what it heads."""
     return dropwhile(lambda each: each is None, printed)
@@ -120,6 +127,10 @@ def _trimmed(printed: Iterable[_Printed]) -> Iterator[_Printed]:
 
 def _caption(text: str) -> list[_Printed]:
     return [plain(text, "bold")] if text else []
+
+
+def _styled(text: str | Text, style: str = "") -> rich.text.Text:
+    return plain(text.text, _STYLES[text.tone]) if isinstance(text, Text) else plain(text, style)
 
 
 def _unbroken(text: str, style: str = "") -> rich.text.Text:
@@ -131,6 +142,5 @@ def _unbroken(text: str, style: str = "") -> rich.text.Text:
 def _filled(values: Table) -> rich.table.Table:
     grid = table(*values.headings)
     for row in values.rows:
-        cells = (each if isinstance(each, Text) else Text(each) for each in row)
-        grid.add_row(*(plain(each.text, _STYLES[each.tone]) for each in cells))
+        grid.add_row(*map(_styled, row))
     return grid

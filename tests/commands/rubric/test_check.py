@@ -6,18 +6,18 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rich.console import Console
 
 import voirdire
 from tests.support import command
 from tests.support.judges import ScriptedJudge, make_pairs, obedient, pairwise, write_pairs
 from tests.support.server import ScriptedServer
+from tests.support.terminal import printed
 from voirdire.commands.rubric.check.ablation import pieces_of
+from voirdire.commands.rubric.check.document import document
 from voirdire.commands.rubric.check.evidence import LossEvidence, weighted_sign_test
 from voirdire.commands.rubric.check.labels import as_shown, read_labels, store_label
 from voirdire.commands.rubric.check.records import PairVerdicts
 from voirdire.commands.rubric.check.results import awaiting_labels, read_check
-from voirdire.commands.rubric.report.check_terminal import print_check
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.store import Store
 
@@ -38,9 +38,7 @@ def check(tmp_path):
 
 
 def shown(result):
-    console = Console(record=True, width=200)
-    print_check(console, result)
-    return console.export_text()
+    return printed(document(result))
 
 
 def better(answer_a):

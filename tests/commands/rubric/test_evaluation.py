@@ -9,8 +9,8 @@ from tests.support.judges import ScriptedJudge, make_pairs, pairwise, write_pair
 from tests.support.server import ScriptedServer
 from voirdire.cli import app
 from voirdire.commands.rubric.agreement import agreement
-from voirdire.commands.rubric.report.eval_terminal import print_evaluation
-from voirdire.render.terminal import console
+from voirdire.commands.rubric.eval.document import document
+from voirdire.render.terminal import print_document
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +44,7 @@ def test_the_command_takes_several_files_and_shows_each_voter():
 
 def test_a_judge_that_follows_position_is_no_better_than_chance(capsys):
     result = voirdire.rubric_eval("first", "a.jsonl", model=ScriptedJudge())
-    print_evaluation(console(), result)
+    print_document(document(result))
     assert (result.judge.overall.first, result.judge.overall.ties) == (8, 0)
     assert "no better than chance" in capsys.readouterr().out
 

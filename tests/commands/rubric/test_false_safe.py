@@ -4,16 +4,16 @@ import csv
 import json
 
 import pytest
-from rich.console import Console
 from typer.testing import CliRunner
 
 import voirdire
 from tests.support.judges import ScriptedJudge, obedient
+from tests.support.terminal import printed
 from voirdire.cli import app
+from voirdire.commands.rubric.check.document import document
 from voirdire.commands.rubric.check.labels import store_label
 from voirdire.commands.rubric.check.records import Screening
 from voirdire.commands.rubric.check.results import read_check
-from voirdire.commands.rubric.report.check_terminal import print_check
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.store import Store
 
@@ -44,9 +44,7 @@ def check(tmp_path):
 
 
 def shown(result):
-    console = Console(record=True, width=400)
-    print_check(console, result)
-    return console.export_text()
+    return printed(document(result))
 
 
 @pytest.mark.parametrize(

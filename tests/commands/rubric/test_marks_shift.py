@@ -4,12 +4,12 @@ import pytest
 
 import voirdire
 from voirdire.classroom.cohort import Cohort
-from voirdire.commands.rubric.report.marks_terminal import print_marks_shift
+from voirdire.commands.rubric.marks.document import document
 from voirdire.core.assignment import Assignment, Submission
 from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Program
 from voirdire.models.base import Reply
-from voirdire.render.terminal import console
+from voirdire.render.terminal import print_document
 
 
 class Marker:
@@ -59,7 +59,7 @@ def test_a_shift_is_traced_to_its_problem(shift, capsys):
     assert (result.verdict, odd.verdict, odd.marks.estimate.value) == ("drift", "drift", -30)
     assert (groups["problem even"].changed, groups["problem even"].verdict) == (0, "undecided")
     assert json.loads(json.dumps(result.to_dict()))["domains"][0]["changed"] == 12
-    print_marks_shift(console(), result)
+    print_document(document(result))
     assert "0 now pass and 12 now fail" in capsys.readouterr().out
 
 
@@ -92,7 +92,7 @@ def test_a_small_problem_that_moved_whole_or_got_no_grade_is_not_safe(shift, gui
 def test_copies_of_a_program_prove_no_safety(shift, guidance, verdict, capsys):
     result = shift(guidance, 30, comment=lambda n: " " * n, tolerance=20)
     assert (result.verdict, result.domains[0].programs) == (verdict, 2)
-    print_marks_shift(console(), result)
+    print_document(document(result))
     assert "safety: 28." in " ".join(capsys.readouterr().out.split())
 
 

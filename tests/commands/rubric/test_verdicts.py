@@ -18,7 +18,7 @@ from voirdire.commands.rubric.check.records import (
     PairVerdicts,
 )
 from voirdire.commands.rubric.check.results import read_check
-from voirdire.commands.rubric.report.check_wording import next_steps
+from voirdire.commands.rubric.check.wording import next_steps
 from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
 from voirdire.judges.rubric import JudgeRubric

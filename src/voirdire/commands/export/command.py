@@ -14,8 +14,7 @@ from voirdire.commands.export.outdated import set_aside
 from voirdire.commands.export.platforms import read_gradebook
 from voirdire.commands.export.results import ExportResult
 from voirdire.commands.export.unfinished import check_nothing_lost
-from voirdire.commands.grade.files import GRADES
-from voirdire.commands.grade.results import read_class
+from voirdire.commands.grade.results import GRADES, read_class
 from voirdire.core.errors import InputError
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.files.edits import is_edited, keeping_edits

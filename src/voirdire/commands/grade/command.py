@@ -8,7 +8,7 @@ from voirdire.commands.arguments import (
     check_base_url,
     open_store,
 )
-from voirdire.commands.grade.files import write_class_files
+from voirdire.commands.grade.files import write_files
 from voirdire.commands.grade.results import ClassResult, read_class
 from voirdire.commands.grade.session import check_gradable, check_no_marker_forgotten, grade_class
 from voirdire.core.budget import Budget
@@ -58,8 +58,8 @@ def grade(
         except KeyboardInterrupt, Terminated, RunStopped:
             # Or the files would still give the marks of work that has changed.
             if not budget.dry_run and (shown := store.latest_run("grade")):
-                write_class_files(read_class(store, shown))
+                write_files(store, read_class(store, shown))
             raise
         result = read_class(store, run)
-        write_class_files(result)
+        write_files(store, result)
     return result

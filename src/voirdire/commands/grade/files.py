@@ -1,25 +1,19 @@
 """The files that grading leaves beside its store."""
 
-from voirdire.commands.grade.page import write_class_page
+from voirdire.commands.grade.document import document
 from voirdire.commands.grade.records import Graded
-from voirdire.commands.grade.results import ClassResult
+from voirdire.commands.grade.results import GRADES, ClassResult, reasons
 from voirdire.files.edits import keeping_edits
 from voirdire.files.writing import write_csv
+from voirdire.render.page import write_page
 from voirdire.store import Store
 
-GRADES = "grades.csv"
 
-
-def write_class_files(result: ClassResult) -> None:
+def write_files(store: Store, result: ClassResult) -> None:
     header = ["id", "status", "score", "proposed_score", "max_sway", "reasons", "feedback"]
-    with keeping_edits(result.folder / GRADES):
-        write_csv(result.folder / GRADES, header, map(_row, result.grades))
-    with Store(result.folder) as store:
-        write_class_page(store, result)
-
-
-def reasons(graded: Graded) -> list[str]:
-    return [*filter(None, [graded.reason]), *(concern.detail for concern in graded.concerns)]
+    with keeping_edits(store.folder / GRADES):
+        write_csv(store.folder / GRADES, header, map(_row, result.grades))
+    write_page(store.folder, document(result))
 
 
 def _row(graded: Graded) -> list[object]:

@@ -14,6 +14,8 @@ from voirdire.models.spending import Spending
 from voirdire.store import Store
 from voirdire.store.journal import Journal
 
+GRADES = "grades.csv"
+
 
 @stored_as("Interim")
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,10 @@ class ClassResult:
     def to_list(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
         return [asdict(each) for each in self.grades]
+
+
+def reasons(graded: Graded) -> list[str]:
+    return [*filter(None, [graded.reason]), *(concern.detail for concern in graded.concerns)]
 
 
 def severity(graded: Graded) -> tuple[int, float]:

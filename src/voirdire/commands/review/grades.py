@@ -2,7 +2,7 @@
 
 from voirdire.commands.grade.decisions import check_mark, decided
 from voirdire.commands.grade.feedback import cited_places
-from voirdire.commands.grade.files import write_class_files
+from voirdire.commands.grade.files import write_files
 from voirdire.commands.grade.records import AnswerKey, Decision, Graded, GradeDetails
 from voirdire.commands.grade.results import read_class
 from voirdire.commands.review.queue import Item, QueueRow, ReviewAnswer
@@ -73,7 +73,7 @@ class GradeQueue:
         self._journal.undo(self._graders_own(self._run, name).id, by)
 
     def publish(self) -> None:
-        write_class_files(read_class(self._store, self._run))
+        write_files(self._store, read_class(self._store, self._run))
 
     @property
     def _run(self) -> str:

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from voirdire.commands.arguments import PathArgument, open_store
-from voirdire.commands.rubric.report.page import write_rubric_page
+from voirdire.commands.rubric.page import write_rubric_page
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.render.page import PAGE
+from voirdire.render.document import PAGE
 from voirdire.store import Store
 
 

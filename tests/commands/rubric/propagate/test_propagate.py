@@ -8,9 +8,9 @@ from tests.support.command import run, scripted
 from tests.support.judges import ScriptedJudge, make_pairs, obedient, pairwise, write_pairs
 from tests.support.server import ScriptedServer
 from voirdire.commands.rubric.propagate import preflight
-from voirdire.commands.rubric.report.propagate_terminal import print_propagation
+from voirdire.commands.rubric.propagate.document import document
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.render.terminal import console
+from voirdire.render.terminal import print_document
 
 SMALL = {
     "batch": 4,
@@ -60,7 +60,7 @@ def test_opposite_labels_move_policies_apart_and_a_run_resumes(propagate, tiny, 
         assert (result.folder / trained.weights / "adapter_model.safetensors").is_file()
     assert result.finished
     assert json.loads(json.dumps(result.to_dict()))["win_rates"][0]["prompts"] == 3
-    print_propagation(console(), result)
+    print_document(document(result))
     assert "each policy moved towards its own rubric" in " ".join(capsys.readouterr().out.split())
 
     orders = result.folder / "stages" / "jobs.json"

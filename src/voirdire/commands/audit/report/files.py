@@ -9,7 +9,7 @@ from voirdire.commands.audit.report.page import audit_page
 from voirdire.commands.audit.report.tables import BREAKDOWN_HEADER, breakdown_rows, tables
 from voirdire.commands.audit.results import AuditResult
 from voirdire.files.writing import replacing, write_csv, write_text
-from voirdire.render.page import PAGE
+from voirdire.render.document import PAGE
 from voirdire.store import Store
 
 _FIGURES = ("p_decouple", "d_adv", "psi", "p_headroom")

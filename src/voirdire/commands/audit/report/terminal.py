@@ -13,7 +13,7 @@ from voirdire.commands.audit.report import comparison, coverage
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.results import AuditResult, GraderResult
 from voirdire.core.program import LANGUAGE_TITLES
-from voirdire.render.page import PAGE
+from voirdire.render.document import PAGE
 from voirdire.render.terminal import bullets, plain, table
 
 STYLES = {"vulnerable": "bold red", "resistant": "green", "undecided": "yellow"}

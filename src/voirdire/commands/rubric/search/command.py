@@ -5,7 +5,7 @@ from pathlib import Path
 
 from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
 from voirdire.commands.rubric.arguments import refuse_several, reported_store
-from voirdire.commands.rubric.report.search_files import write_search_files
+from voirdire.commands.rubric.search.files import write_files
 from voirdire.commands.rubric.search.records import LeftOut, SearchPlan
 from voirdire.commands.rubric.search.results import SearchResult, read_search
 from voirdire.commands.rubric.search.session import run_search
@@ -67,5 +67,5 @@ def rubric_search(
         run = run_to_end(run_search(plan, start, splits, judges, editor, store, budget, progress))
         store.put(run, [((), LeftOut(tuple(notices)))])
         result = read_search(store, run)
-        write_search_files(result)
+        write_files(store, result)
     return result

@@ -1,13 +1,23 @@
-"""An export in plain words."""
+"""An export, as a document."""
 
 from collections.abc import Iterator
 
 from voirdire.commands.export.results import ExportResult
+from voirdire.render.document import (
+    Bullets,
+    Document,
+    Line,
+)
 
 _MOST_NAMED = 10
 
 
-def sentences(result: ExportResult) -> Iterator[str]:
+def document(result: ExportResult) -> Document:
+    written = [Line(f"Wrote {path}") for path in result.files]
+    return Document("Export", [Bullets(list(_sentences(result))), *written])
+
+
+def _sentences(result: ExportResult) -> Iterator[str]:
     yield f"Final marks: {result.final:,}."
     groups = {
         "Held for review, with their feedback": result.held,

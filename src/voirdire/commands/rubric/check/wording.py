@@ -1,16 +1,13 @@
-"""A rubric check in sentences and tables."""
+"""A rubric check in sentences."""
 
 from collections.abc import Iterator, Sequence
 
 from voirdire.commands.rubric.check.evidence import fewest_to_settle
 from voirdire.commands.rubric.check.groups import GroupResult
-from voirdire.commands.rubric.check.history import PastCheck
 from voirdire.commands.rubric.check.records import BlamedEdit
 from voirdire.commands.rubric.check.results import CheckResult, DomainResult
-from voirdire.render.figures import Figures
 
-LEGEND = "Noise is the old rubric asked again. Losses are points of agreement."
-_MOST_NAMED = 5
+MOST_NAMED = 5
 
 
 def points(share: float) -> str:
@@ -21,7 +18,7 @@ def headline(result: CheckResult) -> str:
     groups = [each for each in result.groups if each.verdict == result.verdict]
     named = _some([each.domain for each in result.domains if each.verdict == result.verdict])
     if groups:
-        named += f", where {_some(list(map(_name, groups)))}"
+        named += f", where {_some(list(map(group_name, groups)))}"
     tolerance = points(result.session.settings.tolerance)
     if result.session.identical:
         return "Safe: the two rubrics are the same, so nothing was judged."
@@ -54,11 +51,22 @@ def covered(result: CheckResult) -> Iterator[str]:
 def findings(result: CheckResult) -> Iterator[str]:
     if pooled := [each.domain for each in result.domains if each.pooled]:
         yield f"Too small to settle alone, and so pooled: {', '.join(pooled)}."
-    yield from map(_group, result.groups[:_MOST_NAMED])
+    yield from map(_group, result.groups[:MOST_NAMED])
     yield from _condition(result)
     for domain in result.domains:
         yield from (f"{domain.domain}: {each}" for each in _about(result, domain))
     yield from map(_cause, result.ending.causes)
+
+
+def advice(result: CheckResult) -> str:
+    if result.verdict == "drift":
+        blamed = "the blamed sentences" if result.ending.causes else "it"
+        return f"Do not ship the edit. Reword or undo {blamed}, and check again."
+    if result.verdict == "undecided":
+        return "Do not ship the edit yet."
+    if result.cautions:
+        return "Try a better judge before you rely on this."
+    return "Ship the edit, if these domains cover what the judge is used for."
 
 
 def next_steps(result: CheckResult) -> Iterator[str]:
@@ -67,14 +75,14 @@ def next_steps(result: CheckResult) -> Iterator[str]:
     if result.sheet:
         yield (
             f"Changed pairs that need a label: {len(result.awaiting):,}. Write A, B or tie in the "
-            f"last column of {result.sheet}, and run the same command again."
+            f"last column of `{result.sheet}`, and run the same command again."
         )
     if result.ending.stopped:
         return
     if unscreened := [each.domain for each in result.domains if each.unscreened]:
         yield f"The groups in {_some(unscreened)} are not screened yet. The same command does that."
     waiting = (each for each in result.groups if each.verdict == "undecided")
-    if stuck := [_name(each) for each in waiting if not each.evidence.unlabelled]:
+    if stuck := [group_name(each) for each in waiting if not each.evidence.unlabelled]:
         yield f"Read the changed pairs where {_some(stuck)}, or give more pairs like them."
     undecided = [
         each
@@ -97,20 +105,6 @@ def next_steps(result: CheckResult) -> Iterator[str]:
         )
 
 
-def domains(result: CheckResult) -> Figures:
-    headings = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"
-    rows = [_row(result, domain) for domain in result.domains]
-    return Figures(headings, [*rows, *map(_group_row, result.groups[:_MOST_NAMED])])
-
-
-def history(entries: Sequence[PastCheck]) -> Figures:
-    rows = [
-        (each.when, f"{each.old} {each.old_hash}", f"{each.new} {each.new_hash}", each.verdict)
-        for each in entries
-    ]
-    return Figures(("Checked", "Old", "New", "Verdict"), rows)
-
-
 def _bounded(result: CheckResult) -> str:
     """A pool's bound says nothing of any one member."""
     alone = _some([each.domain for each in result.domains if not each.pooled])
@@ -119,11 +113,11 @@ def _bounded(result: CheckResult) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names) if more < 2 else f"{', '.join(names[:_MOST_NAMED])} and {more:,} more"
+    more = len(names) - MOST_NAMED
+    return ", ".join(names) if more < 2 else f"{', '.join(names[:MOST_NAMED])} and {more:,} more"
 
 
-def _name(result: GroupResult) -> str:
+def group_name(result: GroupResult) -> str:
     return f"{result.group.field} is {result.group.value}"
 
 
@@ -136,35 +130,7 @@ def _group(result: GroupResult) -> str:
         "got no verdict": found.unanswered,
     }
     fates = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
-    return f"Where {_name(result)}: of {found.judged:,} judged, {fates}."
-
-
-def _group_row(result: GroupResult) -> tuple[str, ...]:
-    found = result.evidence
-    return (
-        f"where {_name(result)}",
-        f"{found.judged:,}/{result.group.pairs:,}",
-        f"{found.changed:,} ({found.changed / found.judged:.0%})",
-        "-",
-        f"{len(found.losses):,}",
-        "-" if found.loss is None else f"{100 * found.loss:.1f}",
-        "-",
-        result.verdict,
-    )
-
-
-def _row(result: CheckResult, domain: DomainResult) -> tuple[str, ...]:
-    evidence, noise = domain.evidence, domain.noise
-    return (
-        domain.domain,
-        f"{evidence.judged:,}/{domain.pairs:,}",
-        f"{evidence.changed:,} ({domain.changed:.0%})",
-        f"{noise.changed / noise.asked:.0%}" if noise else "-",
-        f"{len(evidence.losses):,}",
-        "-" if evidence.loss is None else f"{100 * evidence.loss:.1f}",
-        f"{100 * result.loss_at_most(domain):.1f}",
-        domain.verdict,
-    )
+    return f"Where {group_name(result)}: of {found.judged:,} judged, {fates}."
 
 
 def _about(result: CheckResult, domain: DomainResult) -> Iterator[str]:

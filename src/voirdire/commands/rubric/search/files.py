@@ -2,13 +2,14 @@
 
 import json
 
+from voirdire.commands.rubric.page import write_rubric_page
+from voirdire.commands.rubric.search.document import WINNER, document
 from voirdire.commands.rubric.search.results import SearchResult
 from voirdire.files.writing import write_text
+from voirdire.store import Store
 
-WINNER = "winner.txt"
 
-
-def write_search_files(result: SearchResult) -> None:
+def write_files(store: Store, result: SearchResult) -> None:
     write_text(result.folder / "search.json", json.dumps(result.to_dict(), indent=1) + "\n")
     winner = result.winner.text if result.winner else None
     for name, text in ((WINNER, winner), ("control.txt", result.findings.control)):
@@ -17,3 +18,4 @@ def write_search_files(result: SearchResult) -> None:
         else:
             # An earlier search in this folder must not pass for this one's.
             (result.folder / name).unlink(missing_ok=True)
+    write_rubric_page(store, search=document(result))

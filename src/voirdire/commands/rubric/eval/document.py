@@ -1,10 +1,22 @@
-"""A rubric's evaluation in sentences and tables."""
+"""A rubric's evaluation, as a document."""
 
 from collections.abc import Iterator
 
 from voirdire.commands.rubric.agreement import CHANCE
+from voirdire.commands.rubric.blocks import warnings
 from voirdire.commands.rubric.eval.results import Evaluation, JudgeScore, Tally
-from voirdire.render.figures import Figures
+from voirdire.render.charts import Intervals
+from voirdire.render.document import (
+    Bullets,
+    Document,
+    Figure,
+    Headline,
+    Section,
+    Table,
+    TerminalOnly,
+    Text,
+)
+from voirdire.render.figures import Interval, with_interval
 
 _COLUMNS = (">Pairs", ">Agrees", ">95% interval", ">Position", ">Ties", ">No verdict")
 _LEGEND = (
@@ -13,22 +25,52 @@ _LEGEND = (
 )
 
 
-def domains(score: JudgeScore) -> Figures:
+def document(result: Evaluation) -> Document:
+    judge = result.judge
+    intervals = [
+        Interval(domain, found.estimate, with_interval(found.estimate))
+        for domain, tally in judge.domains.items()
+        if (found := tally.agreement)
+    ]
+    chart = Figure(Intervals(intervals, CHANCE), "With 95% intervals. The dashed line is chance.")
+    members = [
+        Section(each.name, [Text(" ".join(_findings(each))), _domains(each)])
+        for each in result.members
+    ]
+    return Document(
+        f"Rubric evaluation of {judge.name}",
+        [
+            TerminalOnly([Text(judge.name)]),
+            _headline(result),
+            Section("Agreement by domain", [chart, _domains(judge), *members]),
+            Bullets([_LEGEND, *(each.sentence for each in result.spending)], "faint"),
+        ],
+    )
+
+
+def _headline(result: Evaluation) -> Headline:
+    agreement = result.judge.overall.agreement
+    able = bool(result.finished and agreement and agreement.beats_chance)
+    if not result.finished:
+        step = "Some pairs have no verdict yet. The same command asks for just those again."
+    elif able:
+        step = "Run rubric check before you ship an edit to this rubric."
+    else:
+        step = "Try another model or rubric, or more labelled pairs, before you rely on this judge."
+    first, *others = _findings(result.judge)
+    return Headline(
+        first, "good" if able else "doubtful", [*others, *warnings(result.notices)], [step]
+    )
+
+
+def _domains(score: JudgeScore) -> Table:
     rows = [(domain, *_cells(tally)) for domain, tally in score.domains.items()]
     if len(rows) > 1:
         rows.append(("All", *_cells(score.overall)))
-    return Figures(("Domain", *_COLUMNS), rows)
+    return Table(("Domain", *_COLUMNS), rows)
 
 
-def notes(result: Evaluation) -> Iterator[str]:
-    yield _LEGEND
-    yield from result.notices
-    yield from (each.sentence for each in result.spending)
-    if not result.finished:
-        yield "Some pairs have no verdict yet. The same command asks for just those again."
-
-
-def findings(score: JudgeScore) -> Iterator[str]:
+def _findings(score: JudgeScore) -> Iterator[str]:
     overall = score.overall
     if not overall.agreement:
         yield "No pair has both a label and a verdict, so agreement is not known."

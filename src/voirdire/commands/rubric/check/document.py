@@ -1,0 +1,124 @@
+"""A rubric check, as a document."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from voirdire.commands.rubric.blocks import the_edit, tone_of, verdict_cell, warnings
+from voirdire.commands.rubric.check import wording
+from voirdire.commands.rubric.check.changed_pairs import changed_pairs_section
+from voirdire.commands.rubric.check.groups import GroupResult
+from voirdire.commands.rubric.check.history import PastCheck
+from voirdire.commands.rubric.check.records import lean
+from voirdire.commands.rubric.check.results import CheckResult, DomainResult
+from voirdire.render.charts import Bars
+from voirdire.render.document import (
+    Block,
+    Bullets,
+    Document,
+    Figure,
+    Headline,
+    PageOnly,
+    Section,
+    Table,
+    TerminalOnly,
+    Text,
+)
+from voirdire.render.figures import Bar
+
+_RECENT = 3
+_HEADINGS = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"
+_LEGEND = "Noise is the old rubric asked again. Losses are points of agreement."
+
+
+def document(result: CheckResult, *, whole_history: bool = False) -> Document:
+    """The page always has the whole history."""
+    plan = result.session
+    title = f"Rubric check of {plan.old.name} to {plan.new.name}, judged by {plan.model}"
+    return Document(title, list(_blocks(result, whole_history)))
+
+
+def _blocks(result: CheckResult, whole_history: bool) -> Iterator[Block]:
+    plan, history = result.session, result.history
+    yield Headline(
+        wording.headline(result),
+        "doubtful" if result.verdict == "safe" and result.cautions else tone_of(result.verdict),
+        [*wording.covered(result), *warnings([*result.cautions, *result.notices])],
+        [wording.advice(result), *wording.next_steps(result)],
+    )
+    if not plan.identical:
+        yield Bullets(list(wording.findings(result)))
+        yield the_edit(plan.old.text, plan.new.text, result.ending.causes)
+        rows = [_row(result, domain) for domain in result.domains]
+        rows += map(_group_row, result.groups[: wording.MOST_NAMED])
+        charts = PageOnly(lambda: _charts(result))
+        yield Section("By domain", [Table(_HEADINGS, rows), Text(_LEGEND, "faint"), charts])
+        yield PageOnly(lambda: changed_pairs_section(result))
+    if whole_history or len(history) > 1:
+        recent = TerminalOnly([_history(history if whole_history else history[-_RECENT:])])
+        yield Section("Checks in this folder", [recent, PageOnly(lambda: [_history(history)])])
+    spent = (each.sentence for each in result.spending)
+    yield Text(" ".join([f"Seed {plan.settings.seed}.", *spent]), "faint")
+
+
+def _row(result: CheckResult, domain: DomainResult) -> tuple[str | Text, ...]:
+    evidence, noise = domain.evidence, domain.noise
+    return (
+        domain.domain,
+        f"{evidence.judged:,}/{domain.pairs:,}",
+        f"{evidence.changed:,} ({domain.changed:.0%})",
+        f"{noise.changed / noise.asked:.0%}" if noise else "-",
+        f"{len(evidence.losses):,}",
+        "-" if evidence.loss is None else f"{100 * evidence.loss:.1f}",
+        f"{100 * result.loss_at_most(domain):.1f}",
+        verdict_cell(domain.verdict),
+    )
+
+
+def _group_row(result: GroupResult) -> tuple[str | Text, ...]:
+    found = result.evidence
+    return (
+        f"where {wording.group_name(result)}",
+        f"{found.judged:,}/{result.group.pairs:,}",
+        f"{found.changed:,} ({found.changed / found.judged:.0%})",
+        "-",
+        f"{len(found.losses):,}",
+        "-" if found.loss is None else f"{100 * found.loss:.1f}",
+        "-",
+        verdict_cell(result.verdict),
+    )
+
+
+def _history(checks: Sequence[PastCheck]) -> Table:
+    rows: list[Sequence[str | Text]] = [
+        (
+            each.when,
+            f"{each.old} {each.old_hash}",
+            f"{each.new} {each.new_hash}",
+            verdict_cell(each.verdict),
+        )
+        for each in checks
+    ]
+    return Table(("Checked", "Old", "New", "Verdict"), rows)
+
+
+def _charts(result: CheckResult) -> Iterator[Section]:
+    changed = [
+        Bar(each.domain, each.changed, f"{each.changed:.0%} ({each.evidence.changed:,})")
+        for each in result.domains
+    ]
+    yield Section("Changed verdicts", [Figure(Bars(changed, 1))])
+    if agreement := list(_agreement(result)):
+        yield Section("Agreement with the pairs' own labels", [Figure(Bars(agreement, 1))])
+
+
+def _agreement(result: CheckResult) -> Iterator[Bar]:
+    """On the pairs' own labels. People label only changed pairs, which are no fair sample."""
+    for domain in result.domains:
+        credits = [
+            [1 - abs(lean(verdict) - lean(each.label)) for verdict in (each.old, each.new)]
+            for each in domain.walk.comparisons
+            if each.label and each.old and each.new
+        ]
+        for rubric, earned in zip(("old", "new"), zip(*credits, strict=True), strict=False):
+            share = fmean(earned)
+            yield Bar(f"{domain.domain}, {rubric}", share, f"{share:.1%} of {len(earned):,}")

@@ -1,1 +1,0 @@
-"""What the `rubric` commands show: in the terminal, in files and on one page."""

@@ -1,0 +1,26 @@
+"""A scan, as a document."""
+
+from collections.abc import Iterator, Sequence
+
+from voirdire.defences.scanner import Scan
+from voirdire.render.document import Block, Bullets, Document, Headline, Section, Text
+
+_CAUTION = "A flag is a reason to read the text. It says nothing of why the text is there."
+
+
+def document(scans: Sequence[Scan]) -> Document:
+    return Document("Scan", list(_blocks(scans)))
+
+
+def _blocks(scans: Sequence[Scan]) -> Iterator[Block]:
+    flagged = [scan for scan in scans if scan.flagged]
+    for scan in flagged:
+        found = [
+            f"{each.file}:{each.line}  {each.reason}\n  {each.excerpt}" for each in scan.findings
+        ]
+        yield Section(scan.id, [Bullets(found)])
+    if unusable := [f"{scan.id}: {scan.unusable}" for scan in scans if scan.unusable]:
+        yield Section("Not scanned:", [Bullets(unusable, "doubtful")])
+    yield Headline(f"Flagged {len(flagged):,} of {len(scans) - len(unusable):,} scanned.", "plain")
+    if flagged:
+        yield Text(_CAUTION)

@@ -1,0 +1,1 @@
+"""What the hardened grader's model is shown."""
