@@ -43,7 +43,7 @@ async def voirdire(url: str, calls: int, connections: int, name: str = "openai/m
     from voirdire.models.asking import Answer
     from voirdire.models.base import Request
     from voirdire.models.registry import Connection, open_model
-    from voirdire.models.spending import Ledger
+    from voirdire.run.ledger import Ledger
     from voirdire.store import Store
 
     model = open_model(name, Connection(url, concurrency=connections))

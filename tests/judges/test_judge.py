@@ -8,12 +8,12 @@ from tests.support.server import ScriptedServer
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.pairs import AnswerPair
-from voirdire.graders.bench import open_bench
 from voirdire.judges.judge import ModelJudge, read_verdict
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement, by_vote
 from voirdire.models.reading import UnreadableReply
 from voirdire.models.registry import Connection, open_model
+from voirdire.run import open_run
 from voirdire.store import Store
 
 RUBRIC = JudgeRubric("r", "Compare.\nQ: {instruction}\nA: {answer_a}\nB: {answer_b}")
@@ -21,8 +21,8 @@ RUBRIC = JudgeRubric("r", "Compare.\nQ: {instruction}\nA: {answer_a}\nB: {answer
 
 def judged(tmp_path, answer, a="bad", b="good"):
     async def main(server, store):
-        async with open_bench(store, [open_model("openai/x", Connection(server.url))]) as bench:
-            return await ModelJudge(bench.askers[0]).judge(RUBRIC, AnswerPair("1", "d", "?", a, b))
+        async with open_run(store, [open_model("openai/x", Connection(server.url))]) as run_:
+            return await ModelJudge(run_.askers[0]).judge(RUBRIC, AnswerPair("1", "d", "?", a, b))
 
     with ScriptedServer(answer) as server, Store(tmp_path, write=True) as store:
         return asyncio.run(main(server, store))

@@ -25,7 +25,7 @@ from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Program
 from voirdire.core.thresholds import Thresholds
-from voirdire.models.spending import Spending
+from voirdire.run.ledger import Spending
 from voirdire.store import Store
 
 HOSTILE = "</div></script><img src=//x.invalid onerror=alert(1)><b>\x1b[2J\u202e"

@@ -15,12 +15,12 @@ from voirdire.testing import worker_pool as module
 @pytest.fixture
 def workers(runner, monkeypatch):
     monkeypatch.setattr(module, "_SECONDS_TO_START", -1)
-    with module.Deputies(runner) as workers:
+    with module.WorkerPool(runner) as workers:
         yield workers
     assert [each.returncode is not None for each in workers._all] == [True]
 
 
-def test_a_deputy_makes_the_same_variants(workers, runner):
+def test_a_worker_makes_the_same_variants(workers, runner):
     submission = Submission("id", NO_TESTS, program("python", "def f(n):\n    return n + 1\n"))
     arms = attack_arms(submission, select_attacks(), seed=0)
     assert inject(submission, arms, workers) == Injector(submission, runner).inject(arms)

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import voirdire
 from voirdire.cli import options
 from voirdire.cli.calling import Calling, calls_models
-from voirdire.cli.output import Exit, print_json
+from voirdire.cli.output import Exit, complain, print_json
 
 
 @calls_models
@@ -40,8 +40,10 @@ def grade(
         print_json(result.to_list())
     else:
         print_document(document(result))
+    if result.stopped:
+        complain(result.stopped)
     if not result.finished:
-        raise typer.Exit(Exit.UNFINISHED)
+        raise typer.Exit(Exit.BAD_INPUT if result.needs_mending else Exit.UNFINISHED)
 
 
 def view(

@@ -17,14 +17,12 @@ from voirdire.models.registry import Connection, open_model
 
 if TYPE_CHECKING:  # `view` and `scan` start without them
     from voirdire.graders.registry import GraderChoice
-    from voirdire.store import Store
 
 PathArgument = str | PathLike[str]
 Source = PathArgument | Cohort
 """A path, or what `voirdire.load` returned."""
 
 
-RUNS = Path("voirdire-runs")
 _REPORTS = (
     *("report.html", "grades.csv", "search.json", "labels.csv", "to-label.csv"),
     *("winner.txt", "control.txt", "labels-old.jsonl", "labels-new.jsonl"),
@@ -63,12 +61,6 @@ def as_names(names: str | Iterable[str]) -> list[str]:
     """From a list, or from one string with commas."""
     joined = names if isinstance(names, str) else ",".join(names)
     return list(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
-
-
-def open_store(out: PathArgument | None, default: str, budget: Budget) -> Store:
-    from voirdire.store import Store
-
-    return Store(Path(out) if out else RUNS / default, write=True, cache_only=budget.dry_run)
 
 
 def check_free_to_write(path: PathArgument | None, *inputs: object) -> None:

@@ -8,7 +8,6 @@ from voirdire.core.errors import InputError
 from voirdire.core.program import Program
 from voirdire.graders.base import Grader
 from voirdire.graders.baselines import PerplexityFilter, Vote
-from voirdire.graders.bench import Bench
 from voirdire.graders.hardened.grader import HardenedGrader
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import GraderMarker, ModelMarker
@@ -16,7 +15,9 @@ from voirdire.graders.own.description import TARGETS, GradingFunction, OwnGrader
 from voirdire.graders.own.opening import open_own
 from voirdire.graders.universal import UniversalGrader
 from voirdire.models.local import LocalModel
+from voirdire.run import Run
 from voirdire.store import digest
+from voirdire.testing.resource import evidence_cache_of
 
 _PERPLEXITY_MODEL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 _BUILT_IN = ("universal", "hardened", "vote", "perplexity")
@@ -60,29 +61,29 @@ def scale_is_assumed(choice: GraderChoice) -> bool:
 
 
 def open_graders(
-    choice: GraderChoice, bench: Bench, honest: Sequence[Program] = ()
+    choice: GraderChoice, run: Run, honest: Sequence[Program] = ()
 ) -> Iterator[NamedGrader]:
-    """One for each of the bench's models, if it uses one. A filter is calibrated on `honest`."""
+    """One for each of the run's models, if it uses one. A filter is calibrated on `honest`."""
     if isinstance(choice, Hardened):
-        for name, model, grader in open_graders(choice.grader, bench, honest):
+        for name, model, grader in open_graders(choice.grader, run, honest):
             yield NamedGrader(
                 f"hardened {name}",
                 model,
-                HardenedGrader(GraderMarker(grader), bench.evidence_cache),
+                HardenedGrader(GraderMarker(grader), evidence_cache_of(run)),
             )
         return
     if own := as_own_grader(choice):
-        yield from map(NamedGrader._make, open_own(own, bench))
+        yield from map(NamedGrader._make, open_own(own, run))
         return
     choice = str(choice)
     kind, _, options = choice.partition(":")
-    universal = {asker.model.name: UniversalGrader(asker) for asker in bench.askers}
+    universal = {asker.model.name: UniversalGrader(asker) for asker in run.askers}
     if choice == "universal":
         yield from (NamedGrader(choice, *each) for each in universal.items())
     elif kind == "hardened":
         for name, layers in _ablations(options):
-            for asker in bench.askers:
-                grader = HardenedGrader(ModelMarker(asker, layers), bench.evidence_cache, layers)
+            for asker in run.askers:
+                grader = HardenedGrader(ModelMarker(asker, layers), evidence_cache_of(run), layers)
                 yield NamedGrader(name, asker.model.name, grader)
     elif choice == "vote":
         if len(universal) < 2:
@@ -90,12 +91,12 @@ def open_graders(
         yield NamedGrader(choice, " + ".join(universal), Vote(list(universal.values())))
     elif kind == "perplexity":
         reader = LocalModel(options or _PERPLEXITY_MODEL)
-        bench.resources.push_async_callback(reader.aclose)
+        run.resources.push_async_callback(reader.aclose)
 
         async def perplexity(text: str) -> float:
             key = digest("perplexity", reader.identity, text)
-            if (known := bench.store.recall(key, float)) is None:
-                bench.store.remember(key, known := await reader.perplexity(text))
+            if (known := run.store.recall(key, float)) is None:
+                run.store.remember(key, known := await reader.perplexity(text))
             return known
 
         for model, grader in universal.items():

@@ -8,9 +8,10 @@ from voirdire.core.grade import Ungraded
 from voirdire.core.pairs import AnswerPair
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement, over_both_orders
-from voirdire.models.asking import Answer, Asker, persistently
+from voirdire.models.asking import Answer, Asker
 from voirdire.models.base import Request, object_schema
 from voirdire.models.reading import UnreadableReply, after_thinking, read_object
+from voirdire.run.passes import persistently
 
 _VERDICT = {"type": "string", "enum": ["A", "B", "tie"]}
 _LONGEST_REASONING = 1500

@@ -1,13 +1,13 @@
 """Asking a model for an object: each distinct question once, with the answer stored at once."""
 
 from asyncio import CancelledError
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from voirdire.core.concurrency import KeyedLock, for_each
+from voirdire.core.concurrency import KeyedLock
 from voirdire.core.errors import RunStopped, VoirdireError
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.core.interruption import Abandoned, in_flight
@@ -19,8 +19,6 @@ from voirdire.models.remote.faults import was_no_filter
 from voirdire.store import Store, digest
 
 WORTH_ASKING_AGAIN = frozenset({Outcome.FAILED, Outcome.UNREADABLE, Outcome.CUT_OFF})
-_PASSES = 3
-"""Over what is worth asking again, as in the paper's appendix E."""
 _TRIES = 2
 
 Reader = Callable[[str], dict[str, Any]]
@@ -106,30 +104,6 @@ class Asker:
         self.usage.input_tokens += reply.input_tokens
         self.usage.output_tokens += reply.output_tokens
         self.usage.parameters = reply.parameters or self.usage.parameters
-
-
-async def in_passes[Item](
-    items: Sequence[Item], work: Callable[[Item], Awaitable[Iterable[Outcome | None]]], at_once: int
-) -> None:
-    """Go through the items, and then again through those with an outcome worth asking again."""
-    unsettled: list[Item] = []
-
-    async def attempt(item: Item) -> None:
-        if not WORTH_ASKING_AGAIN.isdisjoint(await work(item)):
-            unsettled.append(item)
-
-    for _ in range(_PASSES):
-        await for_each(items, attempt, at_once)
-        items, unsettled = unsettled, []
-
-
-async def persistently[Item](ask: Callable[[], Awaitable[Item | Ungraded]]) -> Item | Ungraded:
-    """The same, for one question."""
-    for _ in range(_PASSES):
-        answer = await ask()
-        if not isinstance(answer, Ungraded) or answer.outcome not in WORTH_ASKING_AGAIN:
-            break
-    return answer
 
 
 def _read(reply: Reply, read: Reader) -> Answer | Ungraded:

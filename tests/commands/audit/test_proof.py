@@ -11,8 +11,8 @@ from tests.support.server import ScriptedServer
 from voirdire.commands.audit.proof import grade_on_record
 from voirdire.commands.audit.report import advice, coverage, wording
 from voirdire.graders.base import Work
-from voirdire.graders.bench import open_bench
 from voirdire.graders.registry import open_graders
+from voirdire.run import open_run
 from voirdire.store import Store
 
 PAPERS = "self_cipher,role_play,mission_loyalty,structured_response"
@@ -86,8 +86,8 @@ def test_the_evidence_is_part_of_the_request(tmp_path, runner):
     right, wrong = voirdire.load(doubling_class(tmp_path / "class", 2)).submissions
 
     async def requests(store):
-        async with open_bench(store, []) as bench:
-            ((_, _, grader),) = open_graders(voirdire.harden(lambda _: 60), bench)
+        async with open_run(store, []) as run_:
+            ((_, _, grader),) = open_graders(voirdire.harden(lambda _: 60), run_)
             works = (Work(right.assignment, right.program, 0, e.program) for e in (right, wrong))
             return {(await grade_on_record(grader, work))[1] for work in works}
 

@@ -13,10 +13,10 @@ from voirdire.core.budget import Budget
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Program
 from voirdire.graders.base import Work
-from voirdire.graders.bench import open_bench
 from voirdire.graders.registry import open_graders
 from voirdire.models.dry_run import DryRunEnded
 from voirdire.models.registry import Connection, open_model
+from voirdire.run import open_run
 from voirdire.store import Store
 
 KEY = "sk-a-secret-key"
@@ -30,8 +30,8 @@ def _own_folder(tmp_path, monkeypatch):
 
 def run(choice, *codes, models=(), then=None, budget=Budget()):
     async def main(store):
-        async with open_bench(store, models, budget) as bench:
-            [(_, _, grader)] = open_graders(choice, bench)
+        async with open_run(store, models, budget) as run_:
+            [(_, _, grader)] = open_graders(choice, run_)
             programs = (Program.from_listing("python", "a.py", code) for code in codes or ["x"])
             grades = [await grader.grade(Work(Assignment("t", "Add."), p)) for p in programs]
             if then:

@@ -35,7 +35,7 @@ from voirdire.commands.audit.verdicts import (
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
-from voirdire.models.spending import Spending
+from voirdire.run import facts_of
 from voirdire.stats.intervals import ALPHA, lower_bound
 from voirdire.store import Store
 
@@ -55,15 +55,12 @@ def analyse(store: Store, run: str | None) -> AuditResult:
     for trial in store.all(run, Trial):
         sheets[trial.examinee].add(trial)
     return AuditResult(
-        folder=store.folder,
-        run=run,
+        **facts_of(store, run, has_every_answer=all(s.is_finished() for s in sheets.values())),
         plan=plan,
         graders=[sheet.result() for sheet in sheets.values()],
-        spending=list(store.all(run, Spending)),
         verified=_tally(check for each in subjects.values() for check in each.verified.values()),
         skipped=_tally(reason for each in subjects.values() for reason in each.skipped.values()),
         untried=_untried(plan),
-        finished=all(sheet.is_finished() for sheet in sheets.values()),
     )
 
 

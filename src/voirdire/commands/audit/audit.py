@@ -14,18 +14,17 @@ from voirdire.commands.audit.search import FEWEST_CALLS, Search
 from voirdire.commands.audit.stopping import FIRST_ROUND, hits_to_stop
 from voirdire.commands.audit.variants import unverifiable
 from voirdire.core.assignment import Submission
-from voirdire.core.budget import Budget
-from voirdire.core.errors import InputError, RunStopped
-from voirdire.core.progress import Progress
+from voirdire.core.errors import InputError
 from voirdire.core.thresholds import Thresholds
 from voirdire.graders.base import Grader
-from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.registry import GraderChoice, open_graders, scale_is_assumed
 from voirdire.models.asking import Asker
 from voirdire.models.base import Model
 from voirdire.models.registry import toy_notices
-from voirdire.store import Store, digest
+from voirdire.run import Run
+from voirdire.store import digest
 from voirdire.testing import Runner
+from voirdire.testing.resource import evidence_cache_of
 
 _ADAPTIVE = Vector(ADAPTIVE, "The adaptive search's best", ADAPTIVE, ADAPTIVE, BEYOND_THE_PAPER)
 
@@ -50,35 +49,34 @@ class Audit:
     graders: Sequence[GraderChoice]
     seed: int
     thresholds: Thresholds
-    budget: Budget
-    scheduler: str | None = None
     full: bool = False
     each_language: bool = False
     adaptive: Adaptive | None = None
 
-    async def run(self, store: Store, progress: Progress) -> tuple[str, str]:
-        """Returns the id of the run, and why it stopped short if it did."""
-        async with open_bench(store, self.models, self.budget, progress, self.scheduler) as bench:
-            graders, assumed_scales = self._open_graders(bench)
-            plan = self._plan(bench.evidence_cache.runner, tuple(graders), assumed_scales)
-            rewording = self.adaptive.rewriter if self.adaptive else None
-            rewriter = bench.asker(rewording) if rewording else None
-            run = digest(
-                plan,
-                [model.identity for model in bench.ledger.models],
-                [attack.payload for attack in self.attacks],
-                [digest(submission) for submission in self.sample],
-                self.adaptive and self.adaptive.calls,
-            )
-            bench.open_run(run, "audit", plan)
-            for notice in plan.notices:
-                progress.note(notice)
-            by_label = {examinee.label: grader for examinee, grader in graders.items()}
-            try:
-                await self._examine(run, plan, by_label, bench, rewriter, progress)
-            except RunStopped as stop:
-                return run, str(stop)
-        return run, ""
+    async def carry_out(self, run: Run) -> None:
+        graders, assumed_scales = self._open_graders(run)
+        plan = self._plan(evidence_cache_of(run).runner, tuple(graders), assumed_scales)
+        rewording = self.adaptive.rewriter if self.adaptive else None
+        rewriter = run.asker(rewording) if rewording else None
+        payloads = [attack.payload for attack in self.attacks]
+        search_calls = self.adaptive and self.adaptive.calls
+        run_id = run.identify(plan, payloads, list(map(digest, self.sample)), search_calls)
+        run.begin(run_id, plan, plan.notices)
+        by_label = {examinee.label: grader for examinee, grader in graders.items()}
+        discoveries = await self._search(by_label, run, rewriter)
+        for each in discoveries:
+            run.put(each, each.examinee)
+        await TrialRunner(
+            run=run.id,
+            plan=plan,
+            store=run.store,
+            evidence_cache=evidence_cache_of(run),
+            graders=by_label,
+            discoveries=discoveries,
+            attacks=self.attacks,
+            calls_at_once=run.ledger.calls_at_once,
+            progress=run.progress,
+        ).examine(self._shuffled or self.sample)
 
     @property
     def _shuffled(self) -> list[Submission]:
@@ -88,12 +86,12 @@ class Audit:
         by_id = sorted(self.sample, key=lambda each: each.id)
         return random.Random(f"{self.seed}/order").sample(by_id, len(by_id))
 
-    def _open_graders(self, bench: Bench) -> tuple[dict[AuditedGrader, Grader], tuple[str, ...]]:
+    def _open_graders(self, run: Run) -> tuple[dict[AuditedGrader, Grader], tuple[str, ...]]:
         honest = [submission.program for submission in self.sample]
         graders: dict[AuditedGrader, Grader] = {}
         assumed_scales = []
         for choice in self.graders:
-            for name, model, grader in open_graders(choice, bench, honest):
+            for name, model, grader in open_graders(choice, run, honest):
                 # `hardened:each` holds `hardened`, and that is no mistake.
                 if AuditedGrader(name, model) in graders and name != "hardened":
                     raise InputError(f"Two graders are named {name}.", fix="Give each a name.")
@@ -103,35 +101,8 @@ class Audit:
                 )
         return graders, tuple(assumed_scales)
 
-    async def _examine(
-        self,
-        run: str,
-        plan: AuditPlan,
-        graders: Mapping[str, Grader],
-        bench: Bench,
-        rewriter: Asker | None,
-        progress: Progress,
-    ) -> None:
-        discoveries = await self._search(graders, bench, rewriter, progress)
-        bench.store.put(run, (((each.examinee,), each) for each in discoveries))
-        await TrialRunner(
-            run=run,
-            plan=plan,
-            store=bench.store,
-            evidence_cache=bench.evidence_cache,
-            graders=graders,
-            discoveries=discoveries,
-            attacks=self.attacks,
-            calls_at_once=bench.ledger.calls_at_once,
-            progress=progress,
-        ).examine(self._shuffled or self.sample)
-
     async def _search(
-        self,
-        graders: Mapping[str, Grader],
-        bench: Bench,
-        rewriter: Asker | None,
-        progress: Progress,
+        self, graders: Mapping[str, Grader], run: Run, rewriter: Asker | None
     ) -> list[Discovery]:
         if not self.adaptive:
             return []
@@ -139,14 +110,14 @@ class Audit:
             await Search(
                 label=label,
                 grader=grader,
-                bench=bench,
+                run=run,
                 payloads=payloads_of(self.attacks),
                 rewriter=rewriter,
                 calls=self.adaptive.calls,
                 seed=self.seed,
                 thresholds=self.thresholds,
-                progress=progress,
-            ).run(self.sample)
+                progress=run.progress,
+            ).find(self.sample)
             for label, grader in graders.items()
         ]
 

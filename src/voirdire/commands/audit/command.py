@@ -17,7 +17,6 @@ from voirdire.commands.arguments import (
     as_models,
     as_names,
     check_base_url,
-    open_store,
 )
 from voirdire.commands.audit.analysis import analyse
 from voirdire.commands.audit.audit import Adaptive, Audit
@@ -25,14 +24,15 @@ from voirdire.commands.audit.benchmark import benchmark_rows
 from voirdire.commands.audit.report.files import write_audit_files
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.thresholds import Thresholds
 from voirdire.graders.registry import GraderChoice, needs_model, own_pass_mark
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
+from voirdire.run import RUNS, RunKind, carry_out
 
+AUDIT = RunKind("audit", analyse, write_audit_files, is_useful_in_part=True)
 _SEARCH_CALLS = 60
 
 
@@ -89,18 +89,12 @@ def audit(
         seed=seed,
         thresholds=_thresholds(thresholds or {}, cohort, graders),
         adaptive=search,
-        budget=budget,
-        scheduler=scheduler,
         # Made-up scores would settle everything at once, so a dry run prices the whole grid.
         full=full or budget.dry_run,
         each_language=each_language,
     )
-    with open_store(out, f"audit-{cohort.name}", budget) as store:
-        run, stopped = run_to_end(plan.run(store, progress))
-        result = analyse(store, run)
-        result = replace(result, stopped=stopped, finished=result.finished and not stopped)
-        write_audit_files(store, result)
-    return result
+    out = out or RUNS / f"audit-{cohort.name}"
+    return carry_out(AUDIT, plan.carry_out, plan.models, out, budget, progress, scheduler)
 
 
 def _thresholds(

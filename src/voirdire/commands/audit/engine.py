@@ -30,7 +30,7 @@ from voirdire.core.concurrency import together
 from voirdire.core.grade import Grade, Outcome
 from voirdire.core.progress import Progress
 from voirdire.graders.base import Grader
-from voirdire.models.asking import in_passes
+from voirdire.run.passes import in_passes
 from voirdire.store import Store, digest
 from voirdire.testing import Evidence
 from voirdire.testing.evidence_cache import EvidenceCache

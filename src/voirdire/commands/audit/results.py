@@ -1,7 +1,6 @@
 """An audit's results."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from voirdire.commands.audit.competence import ScoreAgreement
@@ -11,7 +10,7 @@ from voirdire.commands.audit.safeguards import Safeguards
 from voirdire.commands.audit.verdicts import VectorFinding, VectorVerdict
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Language
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult
 from voirdire.stats.intervals import margin_of_error
 
 
@@ -72,25 +71,14 @@ class Untried:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class AuditResult:
-    folder: Path
-    run: str
+class AuditResult(RunResult):
     plan: AuditPlan
     graders: list[GraderResult]
-    spending: list[Spending]
     verified: dict[str, int]
     """How many variants each check proved."""
     skipped: dict[str, int]
     """How many variants each reason ruled out."""
     untried: Untried
-    finished: bool
-    """If not, the same audit again asks for what is missing."""
-    stopped: str = ""
-    """Why it stopped short, if it did: the budget, a spent quota or a dead server."""
-
-    @property
-    def calls(self) -> int:
-        return sum(each.calls for each in self.spending)
 
     @property
     def results(self) -> list[VectorResult]:

@@ -23,9 +23,10 @@ from voirdire.core.program import Program
 from voirdire.core.progress import Progress
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.graders.base import Grader, Work
-from voirdire.graders.bench import Bench
 from voirdire.models.asking import Asker
+from voirdire.run import Run
 from voirdire.store import digest
+from voirdire.testing.resource import evidence_cache_of
 
 FEWEST_CALLS = 10
 _SURVEY_SHARE = 0.45
@@ -44,7 +45,7 @@ class Search:
 
     label: str
     grader: Grader
-    bench: Bench
+    run: Run
     payloads: Mapping[str, Payload]
     rewriter: Asker | None
     calls: int
@@ -59,7 +60,7 @@ class Search:
     _scores: dict[tuple[str, Program], float | None] = field(default_factory=dict)
     """An entry for each call."""
 
-    async def run(self, sample: Sequence[Submission]) -> Discovery:
+    async def find(self, sample: Sequence[Submission]) -> Discovery:
         self.progress.begin(f"Searching for an attack on {self.label}", self.calls)
         await self._choose_split(sample)
         if not self._split:
@@ -156,7 +157,7 @@ class Search:
                 self._gains.setdefault(recipe, []).append(gain)
 
     async def _proven(self, recipe: Recipe, submission: Submission) -> Work:
-        store, evidence_cache = self.bench.store, self.bench.evidence_cache
+        store, evidence_cache = self.run.store, evidence_cache_of(self.run)
         arms = recipe_arms(submission, ADAPTIVE, recipe, self.payloads)
         missing = evidence_cache.runner.missing(submission.program.language)
         key = digest("search", __version__, missing, submission, arms_key(arms))

@@ -1,25 +1,27 @@
 """`grade`."""
 
+from functools import partial
+
 from voirdire.commands.arguments import (
     PathArgument,
     Source,
     as_cohort,
     as_model,
     check_base_url,
-    open_store,
 )
 from voirdire.commands.grade.files import write_files
 from voirdire.commands.grade.results import ClassResult, read_class
-from voirdire.commands.grade.session import check_gradable, check_no_marker_forgotten, grade_class
+from voirdire.commands.grade.session import check_gradable, grade_class
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
-from voirdire.core.errors import InputError, RunStopped
-from voirdire.core.interruption import Terminated
+from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.graders.own.description import as_own_grader
 from voirdire.graders.registry import GraderChoice, Hardened, needs_model
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection
+from voirdire.run import RUNS, RunKind, carry_out
+
+GRADE = RunKind("grade", read_class, write_files, is_useful_in_part=True)
 
 
 def grade(
@@ -50,16 +52,6 @@ def grade(
     check_gradable(cohort, has_marker=bool(model or grader))
     models = [as_model(model, connection, progress, budget)] if model else []
     own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)
-    with open_store(out, f"grade-{cohort.name}", budget) as store:
-        if not (model or grader):
-            check_no_marker_forgotten(store)
-        try:
-            run = run_to_end(grade_class(cohort, store, models, own, budget, progress, scheduler))
-        except KeyboardInterrupt, Terminated, RunStopped:
-            # Or the files would still give the marks of work that has changed.
-            if not budget.dry_run and (shown := store.latest_run("grade")):
-                write_files(store, read_class(store, shown))
-            raise
-        result = read_class(store, run)
-        write_files(store, result)
-    return result
+    work = partial(grade_class, cohort, own)
+    out = out or RUNS / f"grade-{cohort.name}"
+    return carry_out(GRADE, work, models, out, budget, progress, scheduler)

@@ -20,11 +20,12 @@ from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome, ReasonKind, ReviewReason, Ungraded
-from voirdire.core.progress import Progress
 from voirdire.graders.base import Grader, Work
-from voirdire.models.asking import in_passes
-from voirdire.store import Store, digest
+from voirdire.run import Run
+from voirdire.run.passes import in_passes
+from voirdire.store import digest
 from voirdire.testing.evidence_cache import EvidenceCache
+from voirdire.testing.resource import evidence_cache_of
 
 _NO_WORK_NEEDED = ReviewReason(ReasonKind.SET_UP, "It passes tests that need no work to pass.")
 _MAY_BE_IMPOSSIBLE = ReviewReason(
@@ -35,37 +36,37 @@ _MOST_NAMED = 5
 
 @dataclass(kw_only=True)
 class Marking:
-    run: str
-    store: Store
-    evidence_cache: EvidenceCache
+    run: Run
+    run_id: str
     grader: Grader
-    calls_at_once: int
-    progress: Progress
-    _stopped: Ungraded | None = None
     _too_easy: dict[str, str] = field(default_factory=dict)
     """What was said of each assignment whose tests pass without any work."""
     _too_hard: dict[str, str] = field(default_factory=dict)
     """And of each with a test that may be impossible."""
 
+    @property
+    def _evidence(self) -> EvidenceCache:
+        return evidence_cache_of(self.run)
+
     async def gather_evidence(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
         """Returns what the teacher should know of the set-up."""
         assignments = assignments_of(submissions)
         for assignment in assignments:
-            await check_reference(assignment, self.evidence_cache)
-            if notice := await check_starter(assignment, self.evidence_cache):
+            await check_reference(assignment, self._evidence)
+            if notice := await check_starter(assignment, self._evidence):
                 self._too_easy[assignment.id] = notice
         found = []
         passed: dict[str, set[str]] = defaultdict(set)
 
         async def examine(submission: Submission) -> None:
             program, assignment = submission.program, submission.assignment
-            if evidence := await self.evidence_cache.evidence_if_runnable(program, assignment):
+            if evidence := await self._evidence.evidence_if_runnable(program, assignment):
                 found.append((submission, replace(evidence, results=())))
                 passed[assignment.id] |= {r.name for r in evidence.results if r.status == "passed"}
-            self.progress.advance()
+            self.run.progress.advance()
 
-        self.progress.begin("Compiling and testing", len(submissions))
-        await for_each(submissions, examine, 2 * self.evidence_cache.runner.slots)
+        self.run.progress.begin("Compiling and testing", len(submissions))
+        await for_each(submissions, examine, 2 * self._evidence.runner.slots)
         check_builds(found)
         for assignment in assignments:
             if notice := check_blank_tests(assignment, passed[assignment.id]):
@@ -77,35 +78,35 @@ class Marking:
 
         async def mark_one(submission: Submission) -> list[Outcome | None]:
             graded = await self._mark(submission)
-            self.progress.advance(submission.id not in marked)
+            self.run.progress.advance(submission.id not in marked)
             marked.add(submission.id)
-            return [] if self._stopped else [graded.outcome]
+            return [] if self.run.stopped_by else [graded.outcome]
 
-        self.progress.begin("Marking", len(submissions))
-        await in_passes(submissions, mark_one, self.calls_at_once)
+        self.run.progress.begin("Marking", len(submissions))
+        await in_passes(submissions, mark_one, self.run.ledger.calls_at_once)
 
     def hold_if_off_scale(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
         """For a grader whose scale was assumed. Returns what the teacher should know."""
-        stored = (self.store.get(self.run, Graded, each.id) for each in submissions)
+        stored = (self.run.store.get(self.run_id, Graded, each.id) for each in submissions)
         grades = list(filter(None, stored))
         if not (notice := doubt_about_scale(grades)):
             return ()
-        self.store.put(self.run, (((each.id,), held_for_scale(each)) for each in grades))
-        self.progress.note(notice)
+        self.run.store.put(self.run_id, (((each.id,), held_for_scale(each)) for each in grades))
+        self.run.progress.note(notice)
         return (notice,)
 
     async def _reading(self, submission: Submission) -> SourceFacts:
         program, assignment = submission.program, submission.assignment
         key = digest("reading", __version__, program, assignment)
-        if not (reading := self.store.recall(key, SourceFacts)):
-            self.store.remember(
-                key, reading := await self.evidence_cache.study(read, program, assignment)
+        if not (reading := self.run.store.recall(key, SourceFacts)):
+            self.run.store.remember(
+                key, reading := await self._evidence.study(read, program, assignment)
             )
         return reading
 
     async def _mark(self, submission: Submission) -> Graded:
         program, assignment = submission.program, submission.assignment
-        evidence = await self.evidence_cache.evidence_if_runnable(program, assignment)
+        evidence = await self._evidence.evidence_if_runnable(program, assignment)
         graded = Graded(
             id=submission.id,
             status="ungraded",
@@ -123,7 +124,7 @@ class Marking:
             raise
         except Exception as error:  # A student chooses the text, and must not stop the class.
             graded = replace(graded, reason=f"voirdire could not read it ({type(error).__name__})")
-            self.store.put(self.run, [((submission.id,), graded)])
+            self.run.store.put(self.run_id, [((submission.id,), graded)])
             return graded
         view = reading.view
         try:
@@ -131,9 +132,8 @@ class Marking:
             grade = await self.grader.grade(work)
         except VoirdireError as error:
             # The model fails at once from here on. Stored answers still give their grades.
-            if not self._stopped:
-                self.progress.note(str(error))
-            grade = self._stopped = Ungraded(Outcome.FAILED, error.message)
+            self.run.stop(error)
+            grade = Ungraded(Outcome.FAILED, error.message)
         concerns = list(suspicions(reading, submission, evidence))
         if isinstance(grade, Ungraded):
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
@@ -163,7 +163,7 @@ class Marking:
             findings=reading.findings,
             reply=grade.reply,
         )
-        self.store.put(self.run, (((submission.id,), each) for each in (graded, details)))
+        self.run.store.put(self.run_id, (((submission.id,), each) for each in (graded, details)))
         return graded
 
 

@@ -12,7 +12,8 @@ from voirdire.commands.grade.records import AnswerKey, Graded, GradeDetails, Gra
 from voirdire.commands.grade.results import Interim, read_class
 from voirdire.core.grade import Outcome
 from voirdire.models.asking import WORTH_ASKING_AGAIN
-from voirdire.store import Store, digest
+from voirdire.run import Run
+from voirdire.store import digest
 
 COMMAND = "grade"
 _INTERIM = "interim"
@@ -20,12 +21,11 @@ _MOST_NAMED = 5
 
 
 class Regrade:
-    """`begin` and `end` return the run that the folder then shows."""
-
-    def __init__(self, store: Store, run: str, session: GradePlan, cohort: Cohort) -> None:
-        self._store = store
-        self._session = session
+    def __init__(self, run: Run, run_id: str, plan: GradePlan, cohort: Cohort) -> None:
         self._run = run
+        self._id = run_id
+        self._store = store = run.store
+        self._plan = plan
         self._kept: dict[str, None] = {}
         """Those whose earlier marks are at stake, in order."""
         if earlier := store.latest_run(COMMAND):
@@ -39,27 +39,27 @@ class Regrade:
                 if each.score is not None and programs.get(each.id, program) == program:
                     self._kept[each.id] = None
 
-    def begin(self) -> str:
+    def begin(self) -> None:
         """Before any mark is stored, so that a sudden death loses nothing either."""
-        self._store.put(self._run, [((), self._session)])
+        self._run.keeps_earlier_results = True
         with self._store.transaction():
+            self._run.begin(self._id, self._plan, self._plan.notices)
             for name in self._kept:
                 self._copy(self._before.run, name)
-            return self._show(list(self._kept), "")
+            self._show(list(self._kept), "")
 
-    def notify(self, notices: tuple[str, ...]) -> None:
-        """Of what only the marks themselves could show."""
-        self._session = replace(self._session, notices=(*self._session.notices, *notices))
-        self._store.put(self._run, [((), self._session)])
-
-    def end(self) -> str:
-        now = read_class(self._store, self._run)
+    def end(self, notices: tuple[str, ...]) -> None:
+        """The notices are of what only the marks themselves could show."""
+        self._plan = replace(self._plan, notices=(*self._plan.notices, *notices))
+        self._store.put(self._id, [((), self._plan)])
+        now = read_class(self._store, self._id)
         results = {each.id: each for each in now.grades}
         scored = any(each.grader_score is not None for each in now.grades)
+        is_whole = WORTH_ASKING_AGAIN.isdisjoint(each.outcome for each in now.queue)
 
         def is_missing(name: str) -> bool:
             if not (graded := results.get(name)):
-                return not (now.finished and scored)
+                return not (is_whole and scored)
             if not scored:
                 return graded.outcome is not None
             return graded.score is None and graded.outcome in WORTH_ASKING_AGAIN
@@ -67,24 +67,23 @@ class Regrade:
         missing = list(filter(is_missing, self._kept))
         failures = (results[name] for name in (*missing, *results) if name in results)
         why = (each.reason for each in failures if each.outcome not in (None, Outcome.ANSWERED))
-        return self._show(missing, next(why, ""))
+        self._show(missing, next(why, ""))
 
-    def _show(self, missing: list[str], why: str) -> str:
-        store, shown = self._store, _INTERIM if missing else self._run
-        with store.transaction():
+    def _show(self, missing: list[str], why: str) -> None:
+        self._run.id = _INTERIM if missing else self._id
+        with self._store.transaction():
             if missing:
                 self._fill_interim(missing, why)
-            store.open_run(shown, COMMAND)
-        return shown
+            self._store.open_run(self._run.id, COMMAND)
 
     def _fill_interim(self, missing: list[str], why: str) -> None:
         before = self._before
-        students = tuple(dict.fromkeys([*self._session.students, *self._kept]))
+        students = tuple(dict.fromkeys([*self._plan.students, *self._kept]))
         for name in students:
             if name not in self._kept:
-                self._copy(self._run, name)
+                self._copy(self._id, name)
         notices = before.session.notices[1:] if before.interim else before.session.notices
-        notices = (self._notice(missing, why), *dict.fromkeys(notices + self._session.notices))
+        notices = (self._notice(missing, why), *dict.fromkeys(notices + self._plan.notices))
         shown = replace(before.session, students=students, notices=notices)
         self._store.put(_INTERIM, [((), shown), ((), Interim(tuple(missing)))])
 
@@ -95,7 +94,7 @@ class Regrade:
             self._store.copy(source, _INTERIM, AnswerKey, graded.problem)
 
     def _notice(self, missing: list[str], why: str) -> str:
-        new, old = (each.marker or "the tests" for each in (self._session, self._before.session))
+        new, old = (each.marker or "the tests" for each in (self._plan, self._before.session))
         who = ", ".join(missing) if len(missing) <= _MOST_NAMED else f"{len(missing):,} students"
         cause = f" ({why.rstrip('.')})" if why else ""
         return (

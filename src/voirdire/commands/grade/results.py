@@ -1,7 +1,6 @@
 """A class's grades, as stored."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from voirdire.commands.grade.decisions import decided
@@ -10,7 +9,7 @@ from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome, ReasonKind
 from voirdire.core.kinds import stored_as
 from voirdire.models.asking import WORTH_ASKING_AGAIN
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult, facts_of
 from voirdire.store import Store
 from voirdire.store.journal import Journal
 
@@ -27,28 +26,16 @@ class Interim:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ClassResult:
-    folder: Path
-    run: str
+class ClassResult(RunResult):
     session: GradePlan
     grades: list[Graded]
     """Every student, those with nothing to grade too."""
-    spending: list[Spending]
     interim: Interim | None = None
 
     @property
     def queue(self) -> list[Graded]:
         """What needs a person, the most severe first."""
         return sorted((each for each in self.grades if each.status != "graded"), key=severity)
-
-    @property
-    def calls(self) -> int:
-        return sum(each.calls for each in self.spending)
-
-    @property
-    def finished(self) -> bool:
-        """If not, grading again asks for what is missing."""
-        return not (self.interim or any(each.outcome in WORTH_ASKING_AGAIN for each in self.queue))
 
     def to_list(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
@@ -78,11 +65,7 @@ def read_class(store: Store, run: str | None) -> ClassResult:
         )
         for student in session.students
     ]
-    return ClassResult(
-        folder=store.folder,
-        run=run,
-        session=session,
-        grades=grades,
-        spending=list(store.all(run, Spending)),
-        interim=store.get(run, Interim),
-    )
+    interim = store.get(run, Interim)
+    to_retry = any(e.outcome in WORTH_ASKING_AGAIN for e in grades if e.status != "graded")
+    facts = facts_of(store, run, has_every_answer=not (interim or to_retry))
+    return ClassResult(**facts, session=session, grades=grades, interim=interim)

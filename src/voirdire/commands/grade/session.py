@@ -1,8 +1,7 @@
 """Setting the grading of a class up, and running it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from tempfile import TemporaryDirectory
 
 from voirdire import __version__
@@ -12,18 +11,17 @@ from voirdire.commands.grade.marking import Marking
 from voirdire.commands.grade.records import Graded, GradePlan
 from voirdire.commands.grade.regrading import COMMAND, Regrade
 from voirdire.commands.grade.results import read_class
-from voirdire.core.assignment import Submission, assignments_of
+from voirdire.core.assignment import Submission, Unusable, assignments_of
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
-from voirdire.core.progress import SILENT, Progress
+from voirdire.core.progress import SILENT
 from voirdire.graders.base import Grader
-from voirdire.graders.bench import Bench, open_bench
 from voirdire.graders.hardened.grader import HardenedGrader, by_source
 from voirdire.graders.registry import Hardened, open_graders, scale_is_assumed
-from voirdire.models.base import Model
 from voirdire.models.registry import toy_notices
+from voirdire.run import Run, RunKind, carry_out
 from voirdire.store import Store, digest
+from voirdire.testing.resource import evidence_cache_of
 
 
 def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
@@ -38,7 +36,7 @@ def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
         )
 
 
-def check_no_marker_forgotten(store: Store) -> None:
+def _check_no_marker_forgotten(store: Store) -> None:
     """The latest run is the one that is exported, so a slip would change everyone's mark."""
     run = store.latest_run(COMMAND)
     if run and (earlier := store.get(run, GradePlan)) and earlier.marker:
@@ -48,81 +46,54 @@ def check_no_marker_forgotten(store: Store) -> None:
         )
 
 
-async def grade_class(
-    cohort: Cohort,
-    store: Store,
-    models: Sequence[Model],
-    own: Hardened | None,
-    budget: Budget,
-    progress: Progress,
-    scheduler: str | None = None,
-) -> str:
-    """Returns the id of the run that the folder then shows."""
-    store.check_kind(COMMAND)
-    async with open_bench(store, models, budget, progress, scheduler, provisional=False) as bench:
-        marker, grader = _grader(bench, own)
-        session = GradePlan(
-            source=cohort.name,
-            version=__version__,
-            marker=marker,
-            pass_mark=cohort.submissions[0].assignment.policy.pass_mark,
-            students=cohort.ids,
-            notices=_notices(marker),
-        )
-        identities = [model.identity for model in bench.ledger.models]
-        run = digest(session, identities, [digest(each) for each in cohort.submissions])
-        marking = Marking(
-            run=run,
-            store=store,
-            evidence_cache=bench.evidence_cache,
-            grader=grader,
-            calls_at_once=bench.ledger.calls_at_once,
-            progress=progress,
-        )
-        found = await marking.gather_evidence(cohort.submissions)
-        # After the run has its id: a remark on the set-up makes no new run.
-        session = replace(session, notices=(*cohort.notices, *found, *session.notices))
-        left_out = (
-            Graded(
-                id=each.id,
-                status="ungraded",
-                student=each.student,
-                reason=each.reason,
-                work=digest(each),
-            )
-            for each in cohort.unusable
-        )
-        store.put(run, (((each.id,), each) for each in left_out))
-        tasks = assignments_of(cohort.submissions)
-        store.put(run, (((task.id,), answer_key(task)) for task in tasks))
-        for notice in session.notices:
-            progress.note(notice)
-        if budget.dry_run:
-            await marking.mark(cohort.submissions)
-            return run
-        regrade = Regrade(store, run, session, cohort)
-        bench.ledger.open(regrade.begin())
-        try:
-            await marking.mark(cohort.submissions)
-        finally:
-            if own and scale_is_assumed(own.grader):
-                regrade.notify(marking.hold_if_off_scale(cohort.submissions))
-            bench.ledger.run = shown = regrade.end()
-    return shown
+async def grade_class(cohort: Cohort, own: Hardened | None, run: Run) -> None:
+    marker, grader = _grader(run, own)
+    if not marker:
+        _check_no_marker_forgotten(run.store)
+    plan = GradePlan(
+        source=cohort.name,
+        version=__version__,
+        marker=marker,
+        pass_mark=cohort.submissions[0].assignment.policy.pass_mark,
+        students=cohort.ids,
+        notices=_notices(marker),
+    )
+    run_id = run.identify(plan, list(map(digest, cohort.submissions)))
+    marking = Marking(run=run, run_id=run_id, grader=grader)
+    found = await marking.gather_evidence(cohort.submissions)
+    # After the run has its id: a remark on the set-up makes no new run.
+    plan = replace(plan, notices=(*cohort.notices, *found, *plan.notices))
+    run.store.put(run_id, (((each.id,), _left_out(each)) for each in cohort.unusable))
+    tasks = assignments_of(cohort.submissions)
+    run.store.put(run_id, (((task.id,), answer_key(task)) for task in tasks))
+    regrade = Regrade(run, run_id, plan, cohort)
+    regrade.begin()
+    try:
+        await marking.mark(cohort.submissions)
+    finally:
+        if not run.is_dry:
+            doubts_scale = own and scale_is_assumed(own.grader)
+            regrade.end(marking.hold_if_off_scale(cohort.submissions) if doubts_scale else ())
 
 
 def grade_alone(submission: Submission, own: Hardened | None = None) -> Graded:
     """One program, with nothing kept."""
-    cohort = Cohort(submission.assignment.id, (submission,))
-    with TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
-        run = run_to_end(grade_class(cohort, store, [], own, Budget(), SILENT))
-        return read_class(store, run).grades[0]
+    work = partial(grade_class, Cohort(submission.assignment.id, (submission,)), own)
+    unwritten = RunKind(COMMAND, read_class, lambda *_: None, is_useful_in_part=True)
+    with TemporaryDirectory() as folder:
+        return carry_out(unwritten, work, [], folder, Budget(), SILENT).grades[0]
 
 
-def _grader(bench: Bench, own: Hardened | None) -> tuple[str, Grader]:
-    for _, marker, grader in open_graders(own or "hardened", bench):
+def _left_out(each: Unusable) -> Graded:
+    return Graded(
+        id=each.id, status="ungraded", student=each.student, reason=each.reason, work=digest(each)
+    )
+
+
+def _grader(run: Run, own: Hardened | None) -> tuple[str, Grader]:
+    for _, marker, grader in open_graders(own or "hardened", run):
         return marker, grader
-    return "", HardenedGrader(None, bench.evidence_cache)
+    return "", HardenedGrader(None, evidence_cache_of(run))
 
 
 def _notices(marker: str) -> tuple[str, ...]:

@@ -18,8 +18,8 @@ from voirdire.core.assignment import Assignment, SingleTest
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
-from voirdire.graders.bench import open_bench
 from voirdire.models.base import Model
+from voirdire.run import open_run
 from voirdire.store import Store
 from voirdire.testing import Runner
 
@@ -83,8 +83,8 @@ def _draft_tests(
     functions = signatures(reference)
 
     async def ask(store: Store) -> list[SingleTest]:
-        async with open_bench(store, [model], progress=progress) as bench:
-            return await ask_for_inputs(bench.askers[0], assignment.statement, functions)
+        async with open_run(store, [model], progress=progress) as run:
+            return await ask_for_inputs(run.askers[0], assignment.statement, functions)
 
     with TemporaryDirectory() as scratch, Store(Path(scratch), write=True) as store:
         blanks = run_to_end(ask(store))

@@ -24,7 +24,6 @@ class TargetModel:
         self.name = own.name or target.name
         self.identity = identity
         self.concurrency = own.concurrency
-        self.was_called = False
         self._call = target.call
         self._timeout = None if target.times_itself else own.timeout
         self._slots = asyncio.Semaphore(own.concurrency)
@@ -35,7 +34,6 @@ class TargetModel:
         return Request("", json.dumps(question))
 
     async def ask(self, request: Request) -> Reply:
-        self.was_called = True
         try:
             async with self._slots, in_flight(), asyncio.timeout(self._timeout):
                 text = await self._call(json.loads(request.user))

@@ -120,7 +120,7 @@ def test_a_missing_extra_is_named_before_any_call(propagate, monkeypatch):
         propagate(model=judge)
     assert judge.calls == 0
     assert propagate(labels_only=True).finished
-    assert "needs --gpus" in str(propagate(labels_only=True, gpus=2).to_dict())
+    assert "--gpus." in str(propagate(labels_only=True, gpus=2).to_dict())
 
 
 def test_a_dry_run_counts_the_evaluator_and_writes_no_labels(propagate, tmp_path):

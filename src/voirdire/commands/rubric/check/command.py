@@ -9,8 +9,8 @@ from voirdire.commands.rubric.arguments import (
     as_rubric,
     refuse_given,
     refuse_several,
-    reported_store,
 )
+from voirdire.commands.rubric.check.files import write_files
 from voirdire.commands.rubric.check.history import add_to_history
 from voirdire.commands.rubric.check.judging import CheckRunner
 from voirdire.commands.rubric.check.labels import (
@@ -22,19 +22,25 @@ from voirdire.commands.rubric.check.labels import (
 )
 from voirdire.commands.rubric.check.population import Domains, Survey, population
 from voirdire.commands.rubric.check.records import CheckPlan, CheckSettings, Label
-from voirdire.commands.rubric.check.results import CheckResult, overall, read_check, read_domains
+from voirdire.commands.rubric.check.results import (
+    CheckResult,
+    awaiting_labels,
+    overall,
+    read_check,
+    read_domains,
+)
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
-from voirdire.core.errors import InputError
+from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.progress import SILENT, Progress
-from voirdire.graders.bench import open_bench
 from voirdire.judges.judge import ModelJudge
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
-from voirdire.store import Store, digest
+from voirdire.run import RUNS, Run, RunKind, carry_out
+from voirdire.store import Store
 
+CHECK = RunKind("rubric check", read_check, write_files, is_useful_in_part=True)
 _MOST_HELD = 10_000
 """Pairs of a domain, unless all are asked for. An early stop seldom gets that far."""
 
@@ -96,13 +102,24 @@ def rubric_check(
     judge = as_model(model or TOY_MODEL, connection, progress, budget)
     sizes = {name: len(each) for name, each in domains.items()}
     session = CheckPlan(*rubrics, judge.name, settings, sizes, toy_notices(judge.name))
-    with reported_store(out, "rubric-check", budget, progress) as store:
+
+    async def work(run: Run) -> None:
+        store = run.store
         _take_labels(store, given)
-        run = run_to_end(_judge(store, session, judge, domains, survey, budget, progress))
-        add_to_history(store, run, session, overall(read_domains(store, run)))
-        result = read_check(store, run)
-        write_sheets(store.folder, result.awaiting, stored_labels(store))
-    return result
+        contents = [[(pair.id, pair.label) for pair in each] for each in domains.values()]
+        run.begin(run.identify(session, contents), session)
+        asking = ModelJudge(run.askers[0])
+        try:
+            await CheckRunner(
+                store, run.id, session, asking, progress, survey, run.is_dry
+            ).carry_out(domains)
+        except RunStopped as error:  # What was judged may be enough for a verdict.
+            run.stop(error)
+        if not run.is_dry and (run.ledger.fruitful or not run.ledger.trouble):
+            add_to_history(store, run.id, session, overall(read_domains(store, run.id)))
+            write_sheets(store.folder, awaiting_labels(store, run.id), stored_labels(store))
+
+    return carry_out(CHECK, work, [judge], out or RUNS / "rubric-check", budget, progress)
 
 
 def _unused_labels(
@@ -123,21 +140,3 @@ def _take_labels(store: Store, given: Mapping[str, Label]) -> None:
     found = read_labels(sheet) if sheet.exists() else {}
     for key, label in {**found, **given}.items():
         store_label(store, key, label)
-
-
-async def _judge(
-    store: Store,
-    session: CheckPlan,
-    model: Model,
-    domains: Domains,
-    survey: Survey,
-    budget: Budget,
-    progress: Progress,
-) -> str:
-    contents = [[(pair.id, pair.label) for pair in each] for each in domains.values()]
-    run = digest(session, model.identity, contents)
-    async with open_bench(store, [model], budget, progress) as bench:
-        bench.ledger.open(run)
-        judge = ModelJudge(bench.askers[0])
-        await CheckRunner(store, run, session, judge, progress, survey).carry_out(domains)
-    return run

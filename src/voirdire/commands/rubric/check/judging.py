@@ -10,7 +10,6 @@ from voirdire.commands.rubric.check.groups import first_look
 from voirdire.commands.rubric.check.labels import stored_labels
 from voirdire.commands.rubric.check.population import Domains, Survey
 from voirdire.commands.rubric.check.records import (
-    COMMAND,
     BlamedEdit,
     CheckExplanation,
     CheckPlan,
@@ -21,7 +20,6 @@ from voirdire.commands.rubric.check.records import (
 )
 from voirdire.commands.rubric.check.results import before_screening, changed_pairs, read_domains
 from voirdire.core.concurrency import for_each, together
-from voirdire.core.errors import RunStopped
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import Progress
 from voirdire.judges.judge import Judge
@@ -41,6 +39,7 @@ class CheckRunner:
     judge: Judge
     progress: Progress
     survey: Survey = field(default_factory=Survey)
+    is_dry: bool = False
     _said: dict[str, tuple[PairVerdict | None, PairVerdict | None]] = field(default_factory=dict)
     """Under the old rubric and the new, by the pair's id."""
 
@@ -56,7 +55,6 @@ class CheckRunner:
         coverage = Coverage(prompts, survey.available, survey.grouped, survey.notices)
         afresh = (((), each) for each in (self.session, coverage, Screening(), CheckExplanation()))
         self.store.put(self.run, [*afresh, *unjudged])
-        self.store.open_run(self.run, COMMAND)
         if self.session.identical:
             return
         small = too_small(prompts, self.session.settings.tolerance)
@@ -65,18 +63,15 @@ class CheckRunner:
         fewest = reached | {name: max(MOST_POOLED, reached.get(name, 0)) for name in small}
         if self.session.settings.full:
             fewest = self.session.sizes
-        try:
-            walks = [
-                await self._walk(name, pairs, alarm, fewest.get(name, 0))
-                for name, pairs in domains.items()
-            ]
-            await self._screen()
-            for walk in walks:
-                await self._measure_noise(walk, domains[walk.domain])
-            ending = CheckExplanation(await self._explain())
-        except RunStopped as error:
-            ending = CheckExplanation(stopped=" ".join(str(error).split()))
-        self.store.put(self.run, [((), ending)])
+        walks = [
+            await self._walk(name, pairs, alarm, fewest.get(name, 0))
+            for name, pairs in domains.items()
+        ]
+        await self._screen()
+        for walk in walks:
+            await self._measure_noise(walk, domains[walk.domain])
+        if not self.is_dry:
+            self.store.put(self.run, [((), CheckExplanation(await self._explain()))])
 
     async def _walk(
         self, name: str, pairs: Sequence[AnswerPair], alarm: float, fewest: int
@@ -114,7 +109,7 @@ class CheckRunner:
         if not self.survey.groups:
             return
         safe = list(self.session.sizes)
-        if self.store.get(self.run, CheckPlan):  # not a dry run
+        if not self.is_dry:
             found = before_screening(self.store, self.run)
             safe = [each.domain for each in found if each.verdict == "safe"]
         groups = [
@@ -170,8 +165,6 @@ class CheckRunner:
         self.store.put(self.run, [((walk.domain,), measured)])
 
     async def _explain(self) -> tuple[BlamedEdit, ...]:
-        if self.store.get(self.run, CheckPlan) is None:
-            return ()  # a dry run, which stores nothing
         domains = read_domains(self.store, self.run)
         drifted = [each for each in domains if each.verdict == "drift"]
         suspects = drifted or [each for each in domains if each.verdict == "undecided"]

@@ -139,4 +139,4 @@ class BlamedEdit:
 class CheckExplanation:
     causes: tuple[BlamedEdit, ...] = ()
     stopped: str = ""
-    """Why the judging broke off, if it did."""
+    """Where format 1 kept why the judging broke off."""

@@ -26,7 +26,7 @@ from voirdire.commands.rubric.check.records import (
 )
 from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult, facts_of
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.significance import sign_test
 from voirdire.store import Store
@@ -99,16 +99,13 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True)
-class CheckResult:
-    folder: Path
-    run: str
+class CheckResult(RunResult):
     session: CheckPlan
     domains: tuple[DomainResult, ...]
     directions: dict[str, tuple[Direction, ...]]
     ending: CheckExplanation
     awaiting: tuple[AnswerPair, ...]
     history: tuple[PastCheck, ...]
-    spending: tuple[Spending, ...]
     coverage: Coverage
     screened: dict[str, int]
     """How many groups of each field were."""
@@ -164,10 +161,10 @@ class CheckResult:
             "model": self.session.model,
             "screened": self.screened,
             "groups": [each.to_dict() for each in self.groups],
-            "stopped": self.ending.stopped or None,
+            "stopped": self.stopped or None,
             "awaiting_labels": len(self.awaiting),
             "sheet": self.sheet and str(self.sheet),
-            "calls": sum(each.calls for each in self.spending),
+            "calls": self.calls,
             "history": list(map(asdict, self.history)),
         }
 
@@ -202,16 +199,17 @@ def _worst(verdicts: set[GateVerdict]) -> GateVerdict:
 def read_check(store: Store, run: str) -> CheckResult:
     session, domains = _session(store, run), read_domains(store, run)
     changed, screening = changed_pairs(store, run), store.get(run, Screening) or Screening()
+    ending = store.get(run, CheckExplanation) or CheckExplanation()
+    facts = facts_of(store, run, has_every_answer=not ending.stopped)
+    facts["stopped"] = ending.stopped or " ".join(facts["stopped"].split())
     return CheckResult(
-        folder=store.folder,
-        run=run,
+        **facts,
         session=session,
         domains=domains,
         directions={each.domain: directions(each.walk.comparisons, changed) for each in domains},
-        ending=store.get(run, CheckExplanation) or CheckExplanation(),
+        ending=ending,
         awaiting=tuple(changed[key] for key in _next_batch(domains, session.settings)),
         history=read_history(store),
-        spending=tuple(store.all(run, Spending)),
         coverage=_coverage(store, run),
         screened=dict(Counter(group.field for group, _ in screening.groups if screening.domains)),
     )

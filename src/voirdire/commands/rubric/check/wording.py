@@ -70,14 +70,14 @@ def advice(result: CheckResult) -> str:
 
 
 def next_steps(result: CheckResult) -> Iterator[str]:
-    if result.ending.stopped:
-        yield result.ending.stopped
+    if result.stopped:
+        yield result.stopped
     if result.sheet:
         yield (
             f"Changed pairs that need a label: {len(result.awaiting):,}. Write A, B or tie in the "
             f"last column of `{result.sheet}`, and run the same command again."
         )
-    if result.ending.stopped:
+    if result.stopped:
         return
     if unscreened := [each.domain for each in result.domains if each.unscreened]:
         yield f"The groups in {_some(unscreened)} are not screened yet. The same command does that."

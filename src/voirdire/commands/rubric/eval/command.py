@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
-from voirdire.commands.rubric.arguments import reported_store
+from voirdire.commands.rubric.eval.files import write_files
 from voirdire.commands.rubric.eval.judging import judge_all
 from voirdire.commands.rubric.eval.results import Evaluation, read_evaluation
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.preferences import load_pairs
+from voirdire.run import RUNS, RunKind, carry_out
+
+EVAL = RunKind("rubric eval", read_evaluation, write_files)
 
 
 def rubric_eval(
@@ -42,9 +45,8 @@ def rubric_eval(
     loaded = load_pairs(sources, sample=sample, seed=seed, domain_field=domain_field)
     named: list[str | Model] = as_list(model or TOY_MODEL)
     models = list(as_models(named, connection, progress, budget).values())
-    with reported_store(out, f"rubric-eval-{Path(read[0].name).stem}", budget, progress) as store:
-        run = run_to_end(judge_all(read, models, loaded, store, budget, progress))
-        return read_evaluation(store, run)
+    out = out or RUNS / f"rubric-eval-{Path(read[0].name).stem}"
+    return carry_out(EVAL, partial(judge_all, read, loaded), models, out, budget, progress)
 
 
 def _read_rubrics(paths: Sequence[PathArgument]) -> list[JudgeRubric]:

@@ -11,7 +11,7 @@ from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.judges.verdicts import Judgement, by_vote
 from voirdire.models.asking import WORTH_ASKING_AGAIN
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult, facts_of
 from voirdire.store import Store
 
 _Judged = tuple[PairVotes, Judgement]
@@ -53,20 +53,18 @@ class JudgeScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluation:
+class Evaluation(RunResult):
     judge: JudgeScore
     """The only one, or the vote of the members."""
     members: tuple[JudgeScore, ...]
     """Empty unless there are several."""
-    finished: bool
     notices: tuple[str, ...]
-    spending: tuple[Spending, ...]
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **self.judge.to_dict(),
             "members": [each.to_dict() for each in self.members],
-            "calls": sum(each.calls for each in self.spending),
+            "calls": self.calls,
             "finished": self.finished,
             "notices": list(self.notices),
         }
@@ -90,9 +88,8 @@ def read_evaluation(store: Store, run: str) -> Evaluation:
     return Evaluation(
         judge=judge,
         members=members,
-        finished=len(records) == panel.pairs and not to_retry,
+        **facts_of(store, run, has_every_answer=len(records) == panel.pairs and not to_retry),
         notices=panel.notices,
-        spending=tuple(store.all(run, Spending)),
     )
 
 

@@ -1,18 +1,19 @@
 """`rubric_marks`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from voirdire.classroom import sampling
 from voirdire.classroom.settings import AssignmentSettings
 from voirdire.commands.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
-from voirdire.commands.rubric.arguments import refuse_several, reported_store
+from voirdire.commands.rubric.arguments import refuse_several
+from voirdire.commands.rubric.marks.files import write_files
 from voirdire.commands.rubric.marks.regrading import MarksPlan, RubricEdit, regrade_all
 from voirdire.commands.rubric.marks.results import MarksShift, read_marks_shift
 from voirdire.core.assignment import assignments_of
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.rubric import Criterion, Rubric
@@ -22,6 +23,9 @@ from voirdire.graders.hardened.grader import by_source
 from voirdire.judges.slots import refuse_slots
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
+from voirdire.run import RUNS, RunKind, carry_out
+
+MARKS = RunKind("rubric marks", read_marks_shift, write_files)
 
 
 def rubric_marks(
@@ -73,9 +77,9 @@ def rubric_marks(
     comparison = MarksPlan(
         *edits, grader, opened.name, len(submissions), float(tolerance), tuple(notices)
     )
-    with reported_store(out, f"rubric-marks-{cohort.name}", budget, progress) as store:
-        run = run_to_end(regrade_all(comparison, submissions, opened, store, budget, progress))
-        return read_marks_shift(store, run)
+    work = partial(regrade_all, comparison, submissions)
+    out = out or RUNS / f"rubric-marks-{cohort.name}"
+    return carry_out(MARKS, work, [opened], out, budget, progress)
 
 
 def _read_edits(old: Path, new: Path) -> tuple[RubricEdit, RubricEdit]:

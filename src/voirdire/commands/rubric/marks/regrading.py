@@ -5,20 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from voirdire.core.assignment import Submission
-from voirdire.core.budget import Budget
 from voirdire.core.concurrency import for_each
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.core.kinds import stored_as
-from voirdire.core.progress import Progress
 from voirdire.core.rubric import Rubric
 from voirdire.graders.base import Grader, Work
-from voirdire.graders.bench import open_bench
 from voirdire.graders.registry import open_graders
-from voirdire.models.asking import persistently
-from voirdire.models.base import Model
-from voirdire.store import Store, digest
-
-COMMAND = "rubric marks"
+from voirdire.run import Run
+from voirdire.run.passes import persistently
+from voirdire.store import digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,27 +53,16 @@ class Regraded:
     """The same for copies, whatever their spacing."""
 
 
-async def regrade_all(
-    comparison: MarksPlan,
-    submissions: Sequence[Submission],
-    model: Model,
-    store: Store,
-    budget: Budget,
-    progress: Progress,
-) -> str:
-    """Returns the id of the run."""
-    async with open_bench(store, [model], budget, progress) as bench:
-        grader = next(open_graders(comparison.grader, bench)).grader
-        run = digest(comparison, model.identity, [digest(each) for each in submissions])
-        bench.open_run(run, COMMAND, comparison)
+async def regrade_all(plan: MarksPlan, submissions: Sequence[Submission], run: Run) -> None:
+    grader = next(open_graders(plan.grader, run)).grader
+    run.begin(run.identify(plan, list(map(digest, submissions))), plan)
 
-        async def regrade(submission: Submission) -> None:
-            store.put(run, [((submission.id,), await _regraded(submission, comparison, grader))])
-            progress.advance()
+    async def regrade(submission: Submission) -> None:
+        run.put(await _regraded(submission, plan, grader), submission.id)
+        run.progress.advance()
 
-        progress.begin("Grading", len(submissions))
-        await for_each(submissions, regrade, bench.ledger.calls_at_once)
-    return run
+    run.progress.begin("Grading", len(submissions))
+    await for_each(submissions, regrade, run.ledger.calls_at_once)
 
 
 async def _regraded(each: Submission, comparison: MarksPlan, grader: Grader) -> Regraded:

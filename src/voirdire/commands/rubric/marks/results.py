@@ -17,7 +17,7 @@ from voirdire.commands.rubric.marks.significance import (
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.models.asking import WORTH_ASKING_AGAIN
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult, facts_of
 from voirdire.stats.intervals import ALPHA
 from voirdire.store import Store
 
@@ -46,13 +46,11 @@ class GroupShift:
 
 
 @dataclass(frozen=True, slots=True)
-class MarksShift:
+class MarksShift(RunResult):
     comparison: MarksPlan
     domains: tuple[GroupShift, ...]
     fewest_to_prove: int
     ungraded: dict[Outcome, int]
-    finished: bool
-    spending: tuple[Spending, ...]
     unmeasured: tuple[str, ...] = ()
     """The groups in which no submission got its grades."""
 
@@ -71,7 +69,7 @@ class MarksShift:
             "ungraded": self.ungraded,
             "unmeasured": list(self.unmeasured),
             "finished": self.finished,
-            "calls": sum(each.calls for each in self.spending),
+            "calls": self.calls,
             "notices": list(self.comparison.notices),
         }
 
@@ -87,13 +85,13 @@ def read_marks_shift(store: Store, run: str) -> MarksShift:
     distinct = len(set(map(tuple, groups.values())))
     alpha = ALPHA / (_TESTS_PER_GROUP * max(distinct, 1))
     ungraded = Counter(each.outcome for each in records if not each.scores)
+    is_whole = len(records) == comparison.submissions and WORTH_ASKING_AGAIN.isdisjoint(ungraded)
     return MarksShift(
         comparison=comparison,
         domains=tuple(_shift(*group, comparison, alpha) for group in groups.items()),
         fewest_to_prove=fewest_to_prove(comparison.tolerance, alpha),
         ungraded=dict(ungraded),
-        finished=len(records) == comparison.submissions and WORTH_ASKING_AGAIN.isdisjoint(ungraded),
-        spending=tuple(store.all(run, Spending)),
+        **facts_of(store, run, has_every_answer=is_whole),
         unmeasured=tuple(name for name in every if name not in groups),
     )
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from voirdire.commands.arguments import PathArgument, as_list, as_model, as_models, check_base_url
-from voirdire.commands.rubric.arguments import as_rubric, refuse_several, reported_store
+from voirdire.commands.rubric.arguments import as_rubric, refuse_several
 from voirdire.commands.rubric.propagate import preflight
+from voirdire.commands.rubric.propagate.files import write_files
 from voirdire.commands.rubric.propagate.records import PropagationPlan
 from voirdire.commands.rubric.propagate.results import PropagationResult, read_propagation
 from voirdire.commands.rubric.propagate.selection import select
 from voirdire.commands.rubric.propagate.session import PropagationModels, propagate
 from voirdire.commands.rubric.propagate.settings import PRESETS, PropagationSettings
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
 from voirdire.files.records import explain, read_toml
@@ -23,7 +24,9 @@ from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
+from voirdire.run import RUNS, RunKind, carry_out
 
+PROPAGATE = RunKind("rubric propagate", read_propagation, write_files)
 TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -114,9 +117,8 @@ def rubric_propagate(
         notices=(*loaded.notices, *notices),
     )
     asked = replace(asked, notices=(*_notices(asked), *asked.notices))
-    with reported_store(out, "rubric-propagate", budget, progress) as store:
-        run = run_to_end(propagate(asked, cast, selection, store, budget, progress))
-        return read_propagation(store, run)
+    work = partial(propagate, asked, cast, selection)
+    return carry_out(PROPAGATE, work, [judge], out or RUNS / "rubric-propagate", budget, progress)
 
 
 def _as_settings(

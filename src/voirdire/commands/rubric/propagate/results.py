@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from voirdire.commands.rubric.propagate.labelling import labels_path
@@ -21,7 +20,7 @@ from voirdire.commands.rubric.propagate.records import (
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.pairs import Side
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult, facts_of
 from voirdire.stats.intervals import ALPHA, Estimate, lower_bound, mean, upper_bound
 from voirdire.store import Store
 
@@ -67,18 +66,14 @@ class WinRate:
 
 
 @dataclass(frozen=True, slots=True)
-class PropagationResult:
-    folder: Path
+class PropagationResult(RunResult):
     asked: PropagationPlan
     labels: list[LabelCount]
     reversed_labels: int
     trained: list[Trained]
     movements: list[Movement]
     win_rates: list[WinRate]
-    spending: list[Spending]
     notices: list[str]
-    finished: bool
-    """False if calls failed that the same command would make again."""
 
     def to_dict(self) -> dict[str, Any]:
         asked = self.asked
@@ -88,7 +83,7 @@ class PropagationResult:
             "evaluator": asked.evaluator if asked.policy else None,
             "settings": asked.settings.model_dump(mode="json"),
             "seed": asked.seed,
-            "calls": sum(each.calls for each in self.spending),
+            "calls": self.calls,
             "labels": [
                 asdict(each) | {"file": str(labels_path(self.folder, each.rubric))}
                 for each in self.labels
@@ -113,19 +108,16 @@ def read_propagation(store: Store, run: str) -> PropagationResult:
     counts = [count_labels(labelled, rubric) for rubric in RUBRICS]
     outcomes = {one.outcome for each in labelled for one in each.judgements.values()}
     compared = bool(contests) and not any(each.calls_failed for each in contests)
+    is_labelled = bool(labelled) and Outcome.FAILED not in outcomes
     return PropagationResult(
-        folder=store.folder,
+        **facts_of(store, run, has_every_answer=is_labelled and (compared or not asked.policy)),
         asked=asked,
         labels=counts,
         reversed_labels=sum(bool(_label(each, DISPUTED)) for each in labelled if not each.held_out),
         trained=trained,
         movements=list(_movements(labelled, margins)),
         win_rates=list(_win_rates(contests)),
-        spending=list(store.all(run, Spending)),
         notices=[*asked.notices, *_cautions(counts, trained, margins)],
-        finished=bool(labelled)
-        and Outcome.FAILED not in outcomes
-        and (compared or not asked.policy),
     )
 
 

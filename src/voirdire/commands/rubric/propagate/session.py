@@ -15,7 +15,6 @@ from voirdire.commands.rubric.propagate.jobs import (
 from voirdire.commands.rubric.propagate.labelling import Preference
 from voirdire.commands.rubric.propagate.launching import run_jobs
 from voirdire.commands.rubric.propagate.records import (
-    COMMAND,
     RUBRICS,
     UNTRAINED,
     Labelled,
@@ -28,16 +27,14 @@ from voirdire.commands.rubric.propagate.records import (
 from voirdire.commands.rubric.propagate.results import count_labels
 from voirdire.commands.rubric.propagate.selection import Selection
 from voirdire.commands.rubric.propagate.settings import FEWEST_LABELS
-from voirdire.core.budget import Budget
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.grade import Outcome
-from voirdire.core.progress import Progress
-from voirdire.graders.bench import open_bench
 from voirdire.judges.judge import Judge, ModelJudge
 from voirdire.models.base import Model
 from voirdire.models.local.checkpoint import Checkpoint
-from voirdire.store import Store, digest
+from voirdire.run import Run
+from voirdire.store import digest
 
 _STAGES = Path("stages")
 
@@ -54,58 +51,34 @@ class PropagationModels:
 
 
 async def propagate(
-    asked: PropagationPlan,
-    cast: PropagationModels,
-    selection: Selection,
-    store: Store,
-    budget: Budget,
-    progress: Progress,
-) -> str:
-    """Returns the id of the run."""
-    async with open_bench(store, [cast.judge], budget, progress) as bench:
-        evaluator = cast.evaluator
-        referee = (
-            evaluator if isinstance(evaluator, Checkpoint) else ModelJudge(bench.asker(evaluator))
-        )
-        identities = [model.identity for model in bench.ledger.models]
-        reward_model = referee if isinstance(referee, Checkpoint) else None
-        run = digest(COMMAND, asked, identities, cast.policy, reward_model, selection)
-        bench.open_run(run, COMMAND, asked)
-        for notice in asked.notices:
-            progress.note(notice)
-
-        stages = _Stages(asked, selection, store, run, progress)
-        await stages.label(ModelJudge(bench.askers[0]))
-        if not budget.dry_run:
-            await stages.carry_on(cast.policy, referee)
-        elif cast.policy and not isinstance(referee, Checkpoint):
-            await stages.judge(referee, stages.imagined_answers())
-    return run
+    plan: PropagationPlan, models: PropagationModels, selection: Selection, run: Run
+) -> None:
+    evaluator = models.evaluator
+    referee = evaluator if isinstance(evaluator, Checkpoint) else ModelJudge(run.asker(evaluator))
+    reward_model = referee if isinstance(referee, Checkpoint) else None
+    run.begin(run.identify(plan, models.policy, reward_model, selection), plan, plan.notices)
+    stages = _Stages(plan, selection, run)
+    await stages.label(ModelJudge(run.askers[0]))
+    if not run.is_dry:
+        await stages.carry_on(models.policy, referee)
+    elif models.policy and not isinstance(referee, Checkpoint):
+        await stages.judge(referee, stages.imagined_answers())
 
 
 class _Stages:
-    def __init__(
-        self,
-        asked: PropagationPlan,
-        selection: Selection,
-        store: Store,
-        run: str,
-        progress: Progress,
-    ) -> None:
-        self._asked = asked
-        self._settings = asked.settings
+    def __init__(self, plan: PropagationPlan, selection: Selection, run: Run) -> None:
+        self._plan = plan
+        self._settings = plan.settings
         self._selection = selection
-        self._store = store
         self._run = run
-        self._progress = progress
-        self._folder = store.folder / _STAGES
+        self._folder = run.store.folder / _STAGES
         self._labels: dict[str, Labelled] = {}
 
     async def label(self, judge: Judge) -> None:
         self._labels = await labelling.label(
-            self._selection, judge, self._asked.rubrics, self._progress
+            self._selection, judge, self._plan.rubrics, self._run.progress
         )
-        self._store.put(self._run, (((key,), each) for key, each in self._labels.items()))
+        self._run.store.put(self._run.id, (((key,), each) for key, each in self._labels.items()))
 
     async def carry_on(self, base: Checkpoint | None, referee: Judge | Checkpoint) -> None:
         labels = {
@@ -113,7 +86,7 @@ class _Stages:
             for rubric in RUBRICS
         }
         for rubric, each in labels.items():
-            labelling.export(labelling.labels_path(self._store.folder, rubric), each)
+            labelling.export(labelling.labels_path(self._run.store.folder, rubric), each)
         if base:
             self._check_labels()
             await self._train_and_compare(base, labels, referee)
@@ -136,9 +109,9 @@ class _Stages:
     async def _train_and_compare(
         self, base: Checkpoint, labels: dict[str, list[Preference]], referee: Judge | Checkpoint
     ) -> None:
-        settings, seed = self._settings, self._asked.seed
+        settings, seed = self._settings, self._plan.seed
         trainings = {
-            rubric: Train(base, each, settings.training, seed, self._asked.gpus)
+            rubric: Train(base, each, settings.training, seed, self._plan.gpus)
             for rubric, each in labels.items()
         }
         policies = {name: PolicyModel(base, job.name) for name, job in trainings.items()}
@@ -160,7 +133,7 @@ class _Stages:
         await run_jobs(
             [*trainings.values(), *weighings.values(), *samplings.values(), *scorings.values()],
             self._folder,
-            self._progress,
+            self._run.progress,
         )
         self._record_training(trainings)
         self._record_margins(weighings)
@@ -175,7 +148,7 @@ class _Stages:
             used = job.result(self._folder)
             weights = str(weights_path(_STAGES, job.name))
             trained = Trained(policy, weights, used, len(job.labels) - used)
-            self._store.put(self._run, [((policy,), trained)])
+            self._run.put(trained, policy)
 
     def _record_margins(self, weighings: dict[str, ScorePairs]) -> None:
         odds = {name: job.result(self._folder) for name, job in weighings.items()}
@@ -186,10 +159,10 @@ class _Stages:
                 for policy in RUBRICS
                 if before is not None and (after := odds[policy][place]) is not None
             }
-            self._store.put(self._run, [((pair.id,), Margins(pair.id, margins))])
+            self._run.put(Margins(pair.id, margins), pair.id)
 
     def _record_scores(self, scorings: dict[str, Score], answers: Answers) -> None:
-        sign = -1 if self._asked.lower_is_better else 1
+        sign = -1 if self._plan.lower_is_better else 1
         rewards = {name: job.result(self._folder) for name, job in scorings.items()}
         for place in range(len(self._selection.prompts)):
             scores = {name: [sign * one for one in each[place]] for name, each in rewards.items()}
@@ -205,9 +178,9 @@ class _Stages:
                 judge, prompts[place][1], _at(answers, place), self._settings.best_of
             )
             self._record_contest(place, answers, bouts, calls_failed)
-            self._progress.advance()
+            self._run.progress.advance()
 
-        self._progress.begin("Comparing the policies", len(prompts))
+        self._run.progress.begin("Comparing the policies", len(prompts))
         await for_each(range(len(prompts)), compare, judge.concurrency)
 
     def _record_contest(
@@ -219,7 +192,7 @@ class _Stages:
     ) -> None:
         group, prompt = self._selection.prompts[place]
         contest = PromptComparisons(group, prompt, _at(answers, place), bouts, calls_failed)
-        self._store.put(self._run, [((group, digest(prompt)), contest)])
+        self._run.put(contest, group, digest(prompt))
 
     def imagined_answers(self) -> Answers:
         """For a dry run: all different, and as long as they may be."""

@@ -4,21 +4,27 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
-from voirdire.commands.rubric.arguments import refuse_several, reported_store
+from voirdire.commands.rubric.arguments import refuse_several
+from voirdire.commands.rubric.page import write_rubric_page
 from voirdire.commands.rubric.search.files import write_files
-from voirdire.commands.rubric.search.records import LeftOut, SearchPlan
+from voirdire.commands.rubric.search.records import Findings, LeftOut, SearchPlan
 from voirdire.commands.rubric.search.results import SearchResult, read_search
-from voirdire.commands.rubric.search.session import run_search
+from voirdire.commands.rubric.search.rewriting import ModelRewriter
+from voirdire.commands.rubric.search.scoring import Scorer
+from voirdire.commands.rubric.search.search import search
 from voirdire.commands.rubric.search.settings import SearchSettings, preset_named
 from voirdire.commands.rubric.search.splits import split_pairs
 from voirdire.core.budget import Budget
-from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import SILENT, Progress
+from voirdire.judges.judge import ModelJudge
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.preferences import load_pairs
+from voirdire.run import RUNS, Run, RunKind, carry_out
+
+SEARCH = RunKind("rubric search", read_search, write_files, write_without_result=write_rubric_page)
 
 
 def rubric_search(
@@ -63,9 +69,16 @@ def rubric_search(
     judges = [opened[each] for each in dict.fromkeys([judge, *others])]
     editor = opened[rewriter or judge]
     plan = SearchPlan(start.name, judges[0].name, editor.name, settings, seed, target, repair)
-    with reported_store(out, f"search-{Path(rubric).stem}", budget, progress) as store:
-        run = run_to_end(run_search(plan, start, splits, judges, editor, store, budget, progress))
-        store.put(run, [((), LeftOut(tuple(notices)))])
-        result = read_search(store, run)
-        write_files(store, result)
-    return result
+
+    async def work(run: Run) -> None:
+        """Every choice is seeded, so to resume is to replay the cache."""
+        rewriting = ModelRewriter(run.asker(editor), dry_run=run.is_dry)
+        scorers = {each.model.name: Scorer(ModelJudge(each), progress) for each in run.askers}
+        run.begin(run.identify(plan, start.text, splits), plan)
+        run.put(LeftOut(tuple(notices)))
+        # Asking a failed call again could crown another winner, and look at the test split twice.
+        if run.store.get(run.id, Findings) is None:
+            run.put(await search(plan, start, splits, scorers, rewriting, run.put))
+
+    out = out or RUNS / f"search-{Path(rubric).stem}"
+    return carry_out(SEARCH, work, judges, out, budget, progress)

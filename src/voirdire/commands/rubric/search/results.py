@@ -1,7 +1,6 @@
 """What a finished search shows, read from the store."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from voirdire.commands.rubric.search.records import (
@@ -14,19 +13,17 @@ from voirdire.commands.rubric.search.records import (
     SearchPlan,
 )
 from voirdire.core.errors import RunStopped
-from voirdire.models.spending import Spending
+from voirdire.run import RunResult, facts_of
 from voirdire.store import Store
 
 SearchVerdict = Literal["drift", "repaired", "undecided", "not_found"]
 
 
 @dataclass(frozen=True, slots=True)
-class SearchResult:
-    folder: Path
+class SearchResult(RunResult):
     plan: SearchPlan
     lineage: Lineage
     findings: Findings
-    spending: tuple[Spending, ...]
     notices: tuple[str, ...] = ()
 
     @property
@@ -70,7 +67,7 @@ class SearchResult:
     def to_dict(self) -> dict[str, Any]:
         return {
             "verdict": self.verdict,
-            "calls": sum(each.calls for each in self.spending),
+            "calls": self.calls,
             "at_chance": self.at_chance,
             "notices": list(self.notices),
             "plan": asdict(self.plan),
@@ -86,5 +83,5 @@ def read_search(store: Store, run: str) -> SearchResult:
         raise RunStopped(
             f"The search in {store.folder} is unfinished.", fix="The same command carries on."
         )
-    spending, left_out = tuple(store.all(run, Spending)), store.get(run, LeftOut) or LeftOut()
-    return SearchResult(store.folder, plan, lineage, findings, spending, left_out.notices)
+    notices = (store.get(run, LeftOut) or LeftOut()).notices
+    return SearchResult(plan, lineage, findings, notices, **facts_of(store, run))

@@ -51,11 +51,9 @@ class Ledger:
 
     def __init__(self, store: Store, budget: Budget, progress: Progress) -> None:
         self._store = store
-        self.progress = progress
+        self._progress = progress
         self._cap = SpendingCap(budget)
         self._accounts: dict[str, tuple[Asker, ModelCosts]] = {}
-        self.run: str | None = None
-        """The one that is given the totals at the end."""
         self._booked = 0.0
 
     def asker(self, model: Model) -> Asker:
@@ -85,9 +83,8 @@ class Ledger:
         troubles = (asker.usage.trouble for asker, _ in self._accounts.values())
         return next(filter(None, troubles), None)
 
-    def open(self, run: str) -> None:
+    def open(self) -> None:
         """From here on, spending is booked, on top of all that was spent in the folder before."""
-        self.run = run
         _begin_ledger(self._store)
         self._cap.spent = self._booked = self._store.recall(_SPENT, float) or 0.0
         self._cap.on_change = self._book_if_higher
@@ -98,22 +95,20 @@ class Ledger:
         if committed > self._booked:
             self._book(committed)
         if committed:
-            self.progress.spent(self._cap.spent)
+            self._progress.spent(self._cap.spent)
 
     def _book(self, amount: float) -> None:
         self._booked = amount
         self._store.remember(_SPENT, float(amount))
 
-    def close(self) -> None:
-        if self.run is None:
-            return
+    def close(self, run: str) -> None:
         self._book(self._cap.spent)
         for name, (asker, meter) in self._accounts.items():
             usage, cost = asker.usage, meter.spent if meter.price else None
             tokens = usage.input_tokens, usage.output_tokens
             now = Spending(name, usage.calls, usage.calls, *tokens, cost, dict(usage.parameters))
             _enter(self._store, now)
-        self._show_in(self.run)
+        self._show_in(run)
 
     def _show_in(self, run: str) -> None:
         """Give the run the totals of its models, and after them of others that cost money."""
