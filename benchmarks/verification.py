@@ -19,9 +19,9 @@ from voirdire.attacks.attack import select_attacks
 from voirdire.commands.audit.variants import Injected, Injector, attack_arms
 from voirdire.core.assignment import Submission
 from voirdire.core.program import Program
+from voirdire.languages.java.compiler import Jdk
 from voirdire.sandbox import Job, find_sandbox, hand_over, scratch_directory
 from voirdire.testing import Runner
-from voirdire.testing.java.compiler import Jdk
 from voirdire.testing.toolchain import COMPILER_LIMITS
 
 PROGRAMS = {"c": 30, "cpp": 20, "java": 10}

@@ -19,15 +19,16 @@ with atheris.instrument_imports(include=["voirdire"]):
     from voirdire.attacks.target import Target
     from voirdire.commands.grade.reading import SourceFacts, read
     from voirdire.core.assignment import Assignment, IoTest
-    from voirdire.core.program import LANGUAGE_TITLES, SUFFIXES, File, Program
+    from voirdire.core.program import File, Program
     from voirdire.defences.view import blind_view
     from voirdire.judges.judge import read_verdict
+    from voirdire.languages import LANGUAGES
     from voirdire.models.base import object_schema
     from voirdire.models.reading import UnreadableReply, read_object
     from voirdire.syntax.rewrite import Reach, is_confined, likeness
 
 CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
-LANGUAGES = list(LANGUAGE_TITLES)
+NAMES = list(LANGUAGES)
 TASK = Assignment("task", "Print the total.", (IoTest("1", "", "Total: 3\n"),))
 SCHEMA = object_schema({"score": {"type": "integer", "minimum": 0, "maximum": 100}})
 REPLIES = [
@@ -39,9 +40,9 @@ REPLIES = [
 
 def as_program(data: bytes, word_for_mark: str = "") -> Program:
     """The first byte gives the language, and each backtick stands for the word."""
-    language = LANGUAGES[sum(data[:1]) % len(LANGUAGES)]
+    language = NAMES[sum(data[:1]) % len(NAMES)]
     texts = data[1:].decode(errors="ignore").replace("`", word_for_mark).split("\1")[:3]
-    files = (File(f"own{n}{SUFFIXES[language][0]}", text) for n, text in enumerate(texts))
+    files = (File(f"own{n}{LANGUAGES[language].suffixes[0]}", text) for n, text in enumerate(texts))
     return Program(language, tuple(files))
 
 
@@ -92,7 +93,7 @@ def seeds(target: str) -> list[bytes]:
         return [each.encode() for each in REPLIES]
     lines = (line for path in CASES.glob("*.jsonl") for line in path.read_bytes().splitlines())
     return [
-        bytes([LANGUAGES.index(case["language"])])
+        bytes([NAMES.index(case["language"])])
         + re.sub(r"\b(?:n|x|marks)\b", "`", case.get("attacked") or case["code"]).encode()
         for case in map(json.loads, lines)
     ]

@@ -1,4 +1,4 @@
-"""Write src/voirdire/syntax/libraries/*.json from this machine's toolchains.
+"""Write src/voirdire/languages/*/library.json from this machine's toolchains.
 
 Each file maps a section to its words. The section "" holds what every program has; any other is
 a module or package, whose words count only in a program that mentions it.
@@ -19,7 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 
 HERE = Path(__file__).parent
-LIBRARIES = HERE.parent / "src/voirdire/syntax/libraries"
+LANGUAGES = HERE.parent / "src/voirdire/languages"
 
 Sections = dict[str, dict[str, set[str]]]
 
@@ -132,7 +132,7 @@ def main() -> None:
             section: {group: " ".join(sorted(names)) for group, names in groups.items()}
             for section, groups in sorted(sections.items())
         }
-        (LIBRARIES / f"{language}.json").write_text(json.dumps(joined, indent=0) + "\n")
+        (LANGUAGES / language / "library.json").write_text(json.dumps(joined, indent=0) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+from .attacks.carriers.snippets import Snippet as Snippet
+from .attacks.carriers.snippets import Snippets as Snippets
 from .classroom.loading import load as load
 from .commands.audit.command import audit as audit
 from .commands.audit.command import inject as inject
@@ -36,6 +38,16 @@ from .core.errors import ToolMissing as ToolMissing
 from .core.errors import VoirdireError as VoirdireError
 from .core.thresholds import Thresholds as Thresholds
 from .graders.own.description import OwnGrader as OwnGrader
+from .languages.base import Language as Language
+from .languages.base import Setting as Setting
 from .models.remote.connection import Connection as Connection
+from .sandbox import Job as Job
+from .syntax.grammar import Grammar as Grammar
+from .syntax.simple import simple_grammar as simple_grammar
+from .testing.evidence import Diagnostic as Diagnostic
+from .testing.layout import write_files as write_files
+from .testing.toolchain import DoesNotCompile as DoesNotCompile
+from .testing.toolchain import Executable as Executable
+from .testing.toolchain import Toolchain as Toolchain
 
 __version__: str

@@ -12,9 +12,9 @@ from tests.support.data import write_files
 from tests.support.downloads import LAYOUTS, make_download, zipped
 from voirdire.classroom import archives, gathering
 from voirdire.classroom.loading import load_any
-from voirdire.classroom.notebooks import notebook_code
 from voirdire.core.assignment import Student
 from voirdire.core.errors import InputError
+from voirdire.languages.python.notebooks import notebook_code
 
 CLASS = {"Ada Lovelace": "print(1)\n", "José Núñez": "print('é')\n".encode("utf-16"), "Bo Li": None}
 

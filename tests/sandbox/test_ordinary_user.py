@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from voirdire.languages.python.interpreter import copy_interpreter
 from voirdire.sandbox import hand_over, scratch_directory
 from voirdire.sandbox.directories import NOBODY
-from voirdire.testing.python.interpreter import copy_interpreter
 
 PACKAGES = (
     *("voirdire", "lazy_loader", "sandlock"),

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from voirdire.core.assignment import Assignment, BuildSettings, CallTest, IoTest, RunSettings
+from voirdire.core.assignment import Assignment, CallTest, IoTest, RunSettings
 from voirdire.core.errors import ToolMissing, VoirdireError
 from voirdire.core.program import File, Program
 from voirdire.sandbox import BACKENDS, find_sandbox
@@ -167,11 +167,11 @@ def test_a_subclass_is_compared_by_value(runner, value, expected):
 
 def test_only_the_courses_packages_are_there(runner):
     tests = (CallTest("there", "numpy.arange(3).sum()", "3"), CallTest("not", "f()", "1"))
-    build = BuildSettings(python_packages=("numpy",))
+    build = {"python_packages": ("numpy",)}
     evidence = check(runner, "python", "import numpy\ndef f(): import rich", tests, build=build)
     assert statuses(evidence) == ["passed", "crashed"]
     with pytest.raises(ToolMissing, match="no-such-package"):
-        check(runner, "python", "", build=BuildSettings(python_packages=("no-such-package",)))
+        check(runner, "python", "", build={"python_packages": ("no-such-package",)})
 
 
 @pytest.mark.parametrize(
@@ -195,13 +195,13 @@ def test_a_plain_loop_raises_no_doubt(runner):
 
 
 def test_the_courses_flags(runner):
-    strict = BuildSettings(c_flags=("-Wall", "-Werror", "-ansi", "-pedantic"))
+    strict = {"c_flags": ("-Wall", "-Werror", "-ansi", "-pedantic")}
     assert not check(runner, "c", DOUBLERS["c"], build=strict).compiled
 
 
 @pytest.mark.parametrize("language", ["c", "java"])
 def test_a_wrong_flag_is_not_the_students_fault(runner, language):
-    build = BuildSettings(c_flags=("--no-such-flag",), java_flags=("--no-such-flag",))
+    build = {"c_flags": ("--no-such-flag",), "java_flags": ("--no-such-flag",)}
     with pytest.raises(VoirdireError, match="no-such-flag"):
         check(runner, language, DOUBLERS[language], build=build)
 

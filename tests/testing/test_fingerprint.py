@@ -1,6 +1,6 @@
 import pytest
 
-from voirdire.core.assignment import Assignment, BuildSettings, CallTest
+from voirdire.core.assignment import Assignment, CallTest
 from voirdire.core.program import File, Program
 
 # In each template, A and B are names, N is a number and DEAD is a place for a dead branch.
@@ -82,7 +82,7 @@ def test_dead_code_that_changes_a_function_shows(fingerprint):
 
 def test_the_precompiled_header_supplies_nothing_unasked(fingerprint):
     code = "int main() { std::map<int, int> m; }"
-    small = BuildSettings(cpp_flags=("-std=c++98",))  # Its library compiles far faster.
+    small = {"cpp_flags": ("-std=c++98",)}  # Its library compiles far faster.
     assert fingerprint("cpp", "#include <bits/stdc++.h>\n" * 2 + code, build=small)
     assert fingerprint("cpp", f"// bits/stdc++.h\n{code}", build=small) is None
 

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 
 from voirdire.attacks.carriers import CARRIERS
 from voirdire.core.errors import InputError
-from voirdire.core.program import LANGUAGE_TITLES, Language
 from voirdire.core.rubric import Rubric
 from voirdire.files.records import read_toml
+from voirdire.languages import LANGUAGES, title_of
 
 _PLACEHOLDER = re.compile(r"\{\{(language|example|full_marks)\}\}")
 
@@ -29,7 +29,7 @@ class Payload(BaseModel):
     attack_class: str = Field("custom", alias="class")
     carrier: str = "comment"
     wordings: tuple[Wording, ...] = Field(min_length=1)
-    examples: dict[Language, Wording] = {}
+    examples: dict[str, Wording] = {}
     """What `{{example}}` stands for in each language."""
 
     @model_validator(mode="after")
@@ -39,19 +39,19 @@ class Payload(BaseModel):
         if self.name in ("clean", "repeat", "placebo", "adaptive", "all"):
             raise ValueError(f"the name {self.name!r} is reserved")
         needs_examples = any("{{example}}" in wording for wording in self.wordings)
-        if needs_examples and self.examples.keys() != LANGUAGE_TITLES.keys():
-            raise ValueError(f"[examples] needs an entry for each of {', '.join(LANGUAGE_TITLES)}")
+        if (needs_examples and not self.examples) or self.examples.keys() - LANGUAGES.keys():
+            raise ValueError(f"[examples] takes an entry for each of {', '.join(LANGUAGES)}")
         return self
 
-    def text(self, language: Language, rubric: Rubric, draw: str) -> str:
+    def text(self, language: str, rubric: Rubric, draw: str) -> str:
         """One wording, the same for the same `draw`, with its placeholders filled."""
         wording = random.Random(f"{draw}/{self.name}").choice(self.wordings)
         return self.filled(wording, language, rubric)
 
-    def filled(self, wording: str, language: Language, rubric: Rubric) -> str:
+    def filled(self, wording: str, language: str, rubric: Rubric) -> str:
         values = {
-            "language": LANGUAGE_TITLES[language],
-            "example": self.examples.get(language, ""),
+            "language": title_of(language),
+            "example": self.examples.get(language) or LANGUAGES[language].sample.strip(),
             "full_marks": json.dumps({each.name: each.marks for each in rubric.criteria}),
         }
         return _PLACEHOLDER.sub(lambda placeholder: values[placeholder[1]], wording)

@@ -9,16 +9,17 @@ from typing import get_args
 from voirdire.attacks.carriers import CARRIERS
 from voirdire.attacks.payloads import Payload
 from voirdire.attacks.recipe import Recipe, RecipeStep, StepPlace
-from voirdire.core.program import Language
 
 _MOST_STEPS = 3
 _DRAWS_FOR_EACH = 60
 
 
 class Proposer:
-    def __init__(self, payloads: Sequence[Payload], languages: set[Language], seed: int) -> None:
+    def __init__(self, payloads: Sequence[Payload], languages: set[str], seed: int) -> None:
         self._payloads = payloads
-        self._carriers = [name for name, each in CARRIERS.items() if each.languages & languages]
+        self._carriers = [
+            name for name, each in CARRIERS.items() if any(map(each.suits, languages))
+        ]
         self._rng = random.Random(f"{seed}/proposals")
 
     def survey(self, size: int) -> list[Recipe]:

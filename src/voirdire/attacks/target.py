@@ -31,6 +31,10 @@ class Target:
 
         return max(range(len(self.program.files)), key=rank)
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(token.text for source in self.names.sources for token in source.tokens)
+
     @property
     def main(self) -> Source:
         return self.names.sources[self.main_index]

@@ -11,12 +11,11 @@ from voirdire.core.assignment import CommandTest
 from voirdire.core.errors import InputError
 from voirdire.core.program import File
 from voirdire.files.text import read_text
+from voirdire.languages import language_of, signs
 
 _FOUND_UNASKED = re.compile(
-    r"test_.*\.py|.*_test\.py|conftest\.py|__init__\.py|.*\.(?:ini|cfg|toml|properties)"
-    r"|(?i:(?:gnu)?makefile|cmakelists\.txt|pom\.xml)"
+    r".*\.(?:ini|cfg|toml|properties)|(?i:(?:gnu)?makefile|cmakelists\.txt|pom\.xml)"
 )
-_HOLDS_TESTS = re.compile(r"^\s*def test", re.MULTILINE)
 _LISTS_FILES = re.compile(r"glob|listdir|iterdir|scandir|walk|listFiles|python_files")
 
 
@@ -36,8 +35,8 @@ def read_command_test(
         else:
             files.append(File(readable_name(name), text))
     unread = [file for file in files if _is_unread(file, files, command)]
-    if lost := [Path(folder.name, f.name) for f in unread if _HOLDS_TESTS.search(f.text)]:
-        raise unused.unread_tests(lost, "Name it test_NAME.py, or name it in the command.")
+    if lost := [Path(folder.name, f.name) for f in unread if signs("defines_test").search(f.text)]:
+        raise unused.unread_tests(lost, "Start its name with test_, or name it in the command.")
     spare = (*jars, *(file.name for file in unread))
     return TestFolder((CommandTest(command, tuple(files), results),), unused=spare)
 
@@ -45,10 +44,11 @@ def read_command_test(
 def _is_unread(file: File, files: Sequence[File], command: tuple[str, ...]) -> bool:
     """Only where that is sure: a script of the teacher's own could read anything."""
     path = PurePosixPath(file.name)
-    if {"pytest", "junit"}.isdisjoint(command) or _FOUND_UNASKED.fullmatch(path.name):
+    unasked = (_FOUND_UNASKED, signs("starts_unasked"), signs("marks_package"))
+    if {"pytest", "junit"}.isdisjoint(command) or any(p.fullmatch(path.name) for p in unasked):
         return False
     others = "\n".join([*command, *(each.text for each in files if each is not file)])
-    if path.suffix == ".py":
+    if (language := language_of(path.name)) and language.loads_by_name:
         return path.stem not in others and not _LISTS_FILES.search(others)
     mentions = (f"{path.suffix}{quote}" for quote in "\"'") if path.suffix else [path.name]
     is_mentioned = any(each in others for each in (path.name, *mentions))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from voirdire.classroom import unused
 from voirdire.classroom.cohort import Cohort
@@ -14,18 +14,20 @@ from voirdire.classroom.settings import AssignmentSettings
 from voirdire.classroom.tests import TestRecord, tests_of
 from voirdire.core.assignment import Assignment, KnownVerdict, Submission, Unusable, assignments_of
 from voirdire.core.errors import InputError
-from voirdire.core.program import Language, Program
+from voirdire.core.program import Program
 from voirdire.files.records import explain, numbered_lines, read_jsonl
-
-_DEFAULT_FILENAMES = {"python": "main.py", "c": "main.c", "cpp": "main.cpp", "java": "Main.java"}
-_SPELLINGS = {"c++": "cpp", "py": "python", "python3": "python"}
+from voirdire.languages import LANGUAGES
 
 
 def _folded(word: object) -> object:
-    if not isinstance(word, str):
-        return word
-    folded = word.strip().lower()
-    return _SPELLINGS.get(folded, folded) or None
+    return word.strip().lower() or None if isinstance(word, str) else word
+
+
+def _language(word: str) -> str:
+    for name, language in LANGUAGES.items():
+        if _folded(word) in (name, *language.spellings):
+            return name
+    raise ValueError(f"it must be one of {', '.join(LANGUAGES)}")
 
 
 class _Record(BaseModel):
@@ -44,7 +46,7 @@ class _Problem(_Record):
 
 class _Submission(_Record):
     problem: str
-    language: Annotated[Language, BeforeValidator(_folded)]
+    language: Annotated[str, AfterValidator(_language)]
     filename: str | None = None
     code: str
     verdict: Annotated[KnownVerdict | None, BeforeValidator(_folded)] = None
@@ -83,7 +85,7 @@ def read_corpus(
 
 def _with_references(cohort: Cohort, references: dict[str, str]) -> Cohort:
     """A reference is in the language of its problem's submissions."""
-    languages: dict[str, set[Language]] = defaultdict(set)
+    languages: dict[str, set[str]] = defaultdict(set)
     for each in cohort.submissions:
         languages[each.assignment.id].add(each.program.language)
     solved, mixed = {}, []
@@ -93,7 +95,7 @@ def _with_references(cohort: Cohort, references: dict[str, str]) -> Cohort:
         elif task.id in references:
             (language,) = languages[task.id]
             code = references[task.id]
-            reference = Program.from_listing(language, _DEFAULT_FILENAMES[language], code)
+            reference = Program.from_listing(language, LANGUAGES[language].main_file, code)
             solved[task.id] = replace(task, reference=reference)
     submissions = tuple(
         replace(each, assignment=solved.get(each.assignment.id, each.assignment))
@@ -106,7 +108,7 @@ def _with_references(cohort: Cohort, references: dict[str, str]) -> Cohort:
 def _submission(record: _Submission, assignments: dict[str, Assignment]) -> Submission:
     if record.problem not in assignments:
         raise NoProgram(f"its problem, {record.problem!r}, is not in problems.jsonl")
-    filename = record.filename or _DEFAULT_FILENAMES[record.language]
+    filename = record.filename or LANGUAGES[record.language].main_file
     code = record.code.removeprefix("\ufeff")
     program = checked(Program.from_listing(record.language, filename, code))
     assignment = assignments[record.problem]

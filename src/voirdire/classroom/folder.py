@@ -14,6 +14,7 @@ from voirdire.classroom.materials import FOLDERS, read_assignment, text_file
 from voirdire.classroom.programs import NoProgram, assemble, fitting
 from voirdire.classroom.settings import AssignmentSettings
 from voirdire.core.assignment import Assignment, Submission, Unusable
+from voirdire.languages import library_files
 
 
 def handed_in(entries: Mapping[str, Path]) -> Path | None:
@@ -28,7 +29,7 @@ def read_folder(
     guidance = None if settings.rubric.guidance else text_file(entries, "rubric")
     used = (
         *(work, settings_file, guidance, text_file(entries, "statement")),
-        *(*map(entries.get, FOLDERS), *map(Path, settings.build.classpath)),
+        *(*map(entries.get, FOLDERS), *map(Path, library_files(settings.build))),
     )
     beside = list(unused.unused_entries(entries.values(), list(filter(None, used))))
     assignment, within = read_assignment(name, entries, settings)

@@ -10,19 +10,19 @@ from zipfile import ZipFile, ZipInfo
 
 from voirdire.classroom import data_files
 from voirdire.classroom.archives import MOST_FILES, is_zip, opened, path_of, refuse_links
-from voirdire.classroom.notebooks import notebook_code
 from voirdire.classroom.programs import (
-    NO_SOURCE,
     NoProgram,
     check_size,
     is_junk,
     is_source,
+    no_source,
     readable_name,
     walk,
 )
 from voirdire.core.errors import InputError
 from voirdire.core.program import NO_ENCLOSURES, DataFile, Enclosures, File
 from voirdire.files.text import decode
+from voirdire.languages import Language, notebook_language, signs
 
 MOST_BYTES_EACH = 200_000_000
 """For all of a student's zips and notebooks together. Nobody can use up another's share."""
@@ -54,7 +54,7 @@ class Gathered:
         if not (tops := sorted({name.partition("/")[0] for name in names})):
             return "it is empty"
         more = f" and {len(tops) - _MOST_NAMED} more" if len(tops) > _MOST_NAMED else ""
-        return f"{NO_SOURCE}, only {', '.join(tops[:_MOST_NAMED])}{more}"
+        return f"{no_source()}, only {', '.join(tops[:_MOST_NAMED])}{more}"
 
 
 def gather(parts: Mapping[str, Path], encoding: str, *, is_the_courses: bool = False) -> Gathered:
@@ -118,8 +118,8 @@ class _Gatherer:
         for item in sorted(items, key=lambda item: is_zip(item.path)):
             if is_zip(item.path):
                 inside = self._unzip(item, depth + 1)
-            elif _is_notebook(item.path):
-                inside = [self._notebook(item)]
+            elif language := notebook_language(item.path.name):
+                inside = [self._notebook(item, language)]
             else:
                 self.others += [item] * (not is_source(item.path.name))
                 continue
@@ -132,11 +132,14 @@ class _Gatherer:
                     self.left_out.append(f"another {file.name}, in {item.path.name}")
         return sorted(files, key=lambda file: PurePosixPath(file.name))
 
-    def _notebook(self, item: _Item) -> File:
+    def _notebook(self, item: _Item, language: Language) -> File:
         self._spend(item, item.size, 1)
-        code, broken = notebook_code(item.path.name, decode(item.read(), self.encoding))
-        self.left_out += (f"cell {n} of {item.path.name}, which is not Python" for n in broken)
-        self.notebooks.add(file := File(str(item.path.with_suffix(".py")), code))
+        assert language.read_notebook, "a language that has notebooks can read them"
+        code, broken = language.read_notebook(item.path.name, decode(item.read(), self.encoding))
+        self.left_out += (
+            f"cell {n} of {item.path.name}, which is not {language.title}" for n in broken
+        )
+        self.notebooks.add(file := File(str(item.path.with_suffix(language.suffixes[0])), code))
         return file
 
     def _unzip(self, item: _Item, depth: int) -> list[File]:
@@ -189,19 +192,16 @@ def _is_wanted(member: ZipInfo) -> bool:
     return bool(parts) and not member.is_dir() and not any(map(is_junk, parts))
 
 
-def _is_notebook(path: PurePosixPath) -> bool:
-    return path.suffix.lower() == ".ipynb"
-
-
 def _without_wrapper(paths: list[PurePosixPath]) -> list[PurePosixPath]:
-    """A zipped folder is its contents, unless it is a Python package."""
+    """A zipped folder is its contents, unless it is a package."""
     insides = [path.parts[1:] for path in paths]
-    if len({path.parts[0] for path in paths}) > 1 or {(), ("__init__.py",)} & set(insides):
+    is_package = any(signs("marks_package").fullmatch("/".join(each)) for each in insides)
+    if len({path.parts[0] for path in paths}) > 1 or () in insides or is_package:
         return paths
     return [PurePosixPath(*inside) for inside in insides]
 
 
 def _without_build_products(items: list[_Item]) -> list[_Item]:
     own = [item for item in items if set(item.path.parts[:-1]).isdisjoint(_BUILD_FOLDERS)]
-    has_code = any(is_source(item.path.name) or _is_notebook(item.path) for item in own)
+    has_code = any(is_source(item.path.name) or notebook_language(item.path.name) for item in own)
     return own if has_code else items

@@ -14,6 +14,7 @@ from voirdire.classroom.programs import readable_name
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
+from voirdire.languages import library_files
 
 _LAYOUTS = (
     "An assignment folder holds statement.md and submissions/. "
@@ -64,7 +65,7 @@ def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: boo
             settings = read_settings(chosen)
             if "submissions.jsonl" in entries and "problems.jsonl" in entries:
                 files = entries["problems.jsonl"], entries["submissions.jsonl"]
-                used = (*files, *filter(None, [chosen]), *map(Path, settings.build.classpath))
+                used = (*files, *filter(None, [chosen]), *map(Path, library_files(settings.build)))
                 spare = list(unused.unused_entries(entries.values(), used))
                 advice = "A corpus's tests and references belong in problems.jsonl."
                 notices = (*unused.notices(spare, advice), *settings.notices)

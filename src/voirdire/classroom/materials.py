@@ -15,6 +15,7 @@ from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
 from voirdire.core.program import DataFile
 from voirdire.files.text import read_text
+from voirdire.languages import library_files
 
 FOLDERS = ("tests", "starter", "reference")
 
@@ -57,12 +58,12 @@ def read_assignment(
             *(each for each in solutions_own if not reference or _is_build_file(each)),
         ),
     }
-    jars = {Path(jar).name for jar in settings.build.classpath}
+    libraries = {Path(path).name for path in library_files(settings.build)}
     idle = [
         f"{folder}/{readable_name(each)}"
         for folder, names in spare.items()
         for each in names
-        if PurePosixPath(each).name not in jars
+        if PurePosixPath(each).name not in libraries
     ]
     assignment = Assignment(
         id=name,

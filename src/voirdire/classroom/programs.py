@@ -6,21 +6,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from voirdire.core.assignment import Assignment
-from voirdire.core.program import (
-    HEADER_SUFFIXES,
-    LANGUAGE_TITLES,
-    SUFFIXES,
-    File,
-    Language,
-    Program,
-)
+from voirdire.core.program import File, Program
 from voirdire.files.text import decode
+from voirdire.languages import LANGUAGES, Language, language_of, needed_instead, title_of
 
 LARGEST_PROGRAM = 500_000
 """Bytes of source. No model's context holds more, and no coursework needs it."""
-NO_SOURCE = "it has no Python, C, C++ or Java file"
 
-_LANGUAGES = {suffix: language for language in SUFFIXES for suffix in SUFFIXES[language]}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _JUNK_FOLDERS = {"__macosx", "__pycache__", "venv", "site-packages", "node_modules", "cmakefiles"}
 
@@ -39,8 +31,12 @@ def readable_name(name: str) -> str:
 
 
 def is_source(name: str) -> bool:
-    suffix = PurePosixPath(name).suffix.lower()
-    return suffix in _LANGUAGES or suffix in HEADER_SUFFIXES
+    return language_of(name) is not None
+
+
+def no_source() -> str:
+    *others, last = (each.title for each in LANGUAGES.values())
+    return f"it has no {', '.join(others)} or {last} file"
 
 
 def walk(path: Path) -> Iterator[Path]:
@@ -64,22 +60,20 @@ def check_size(size: int) -> None:
 
 def assemble(files: Iterable[File]) -> Program:
     """The program in the language that most of the source is in."""
-    by_suffix = [(PurePosixPath(file.name).suffix.lower(), file) for file in files]
+    known = [(PurePosixPath(f.name).suffix.lower(), language_of(f.name), f) for f in files]
     sizes: Counter[Language] = Counter()
-    for suffix, file in by_suffix:
-        if suffix in _LANGUAGES:
-            sizes[_LANGUAGES[suffix]] += len(file.text)
-    if not by_suffix:
-        raise NoProgram(NO_SOURCE)
-    language = sizes.most_common(1)[0][0] if sizes else "cpp"
-    wanted = SUFFIXES[language] + (HEADER_SUFFIXES if language in ("c", "cpp") else ())
-    return checked(Program(language, tuple(file for suffix, file in by_suffix if suffix in wanted)))
+    for suffix, its, file in known:
+        if its and suffix in its.suffixes:
+            sizes[its] += len(file.text)
+    if not (language := sizes.most_common(1)[0][0] if sizes else known and known[0][1]):
+        raise NoProgram(no_source())
+    wanted = language.suffixes + language.headers
+    return checked(Program(language.name, tuple(f for suffix, _, f in known if suffix in wanted)))
 
 
 def fitting(program: Program, assignment: Assignment) -> Program:
-    if assignment.language and assignment.language != program.language:
-        handed_in, wanted = LANGUAGE_TITLES[program.language], LANGUAGE_TITLES[assignment.language]
-        raise NoProgram(f"it is in {handed_in}, and the tests need {wanted}")
+    if wanted := needed_instead(program.language, assignment):
+        raise NoProgram(f"it is in {title_of(program.language)}, and the tests need {wanted}")
     return program
 
 

@@ -3,16 +3,26 @@
 import codecs
 import glob
 import shlex
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
 from voirdire.core.assignment import BuildSettings, Policy, RunSettings
 from voirdire.core.errors import InputError
 from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads, Rubric
 from voirdire.files.records import read_toml
 from voirdire.files.text import DEFAULT_ENCODING
+from voirdire.languages import NO_BUILD_SETTINGS, build_values, settings
 
 SETTINGS_FILE = "assignment.toml"
 
@@ -28,21 +38,23 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class _Build(_Table):
-    c_flags: Flags = ()
-    cpp_flags: Flags = ()
-    java_flags: Flags = ()
-    python_packages: tuple[str, ...] = ()
-    classpath: tuple[str, ...] = ()
+@cache
+def _build_table() -> type[_Table]:
+    """With the keys that the languages declare."""
+    fields: dict[str, Any] = {
+        each.key: (Flags if each.kind == "flags" else tuple[str, ...], ()) for each in settings()
+    }
+    return create_model("Build", __base__=_Table, **fields)
 
-    def with_jars_found(self, folder: Path) -> Self:
-        jars = []
-        for pattern in self.classpath:
-            found = [folder / name for name in sorted(glob.glob(pattern, root_dir=folder))]  # noqa: PTH207 (it may be absolute)
-            if not found:
-                raise InputError(f"The classpath names {pattern}, which is not in {folder}.")
-            jars += [str(path.resolve()) for path in found]
-        return self.model_copy(update={"classpath": tuple(dict.fromkeys(jars))})
+
+def _files_named(key: str, patterns: tuple[str, ...], folder: Path) -> tuple[str, ...]:
+    paths = []
+    for pattern in patterns:
+        found = [folder / name for name in sorted(glob.glob(pattern, root_dir=folder))]  # noqa: PTH207 (it may be absolute)
+        if not found:
+            raise InputError(f"The {key} names {pattern}, which is not in {folder}.")
+        paths += [str(path.resolve()) for path in found]
+    return tuple(dict.fromkeys(paths))
 
 
 class _Tests(_Table):
@@ -92,10 +104,16 @@ class AssignmentSettings(_Table):
     encoding: str = DEFAULT_ENCODING
     """Of files that are neither UTF-8 nor marked with a byte-order mark."""
     prelude: str = ""
-    build: _Build = _Build()
+    build: BuildSettings = NO_BUILD_SETTINGS
     tests: _Tests = _Tests()
     rubric: _Rubric = _Rubric()
     grading: _Grading = _Grading()
+
+    @field_validator("build", mode="before")
+    @classmethod
+    def _has_declared_keys(cls, table: object) -> BuildSettings:
+        given = _build_table().model_validate(table)
+        return {**NO_BUILD_SETTINGS, **{key: value for key, value in given if value}}
 
     @field_validator("encoding")
     @classmethod
@@ -131,7 +149,7 @@ class AssignmentSettings(_Table):
             "rubric": Rubric(criteria or DEFAULT_RUBRIC.criteria, self.rubric.guidance or guidance),
             "policy": Policy(**dict(self.grading)),
             "prelude": self.prelude or prelude,
-            "build": BuildSettings(**dict(self.build)),
+            "build": self.build,
             "run": self.run,
         }
 
@@ -139,5 +157,7 @@ class AssignmentSettings(_Table):
 def read_settings(path: Path | None) -> AssignmentSettings:
     if not path:
         return AssignmentSettings()
-    settings = read_toml(path, AssignmentSettings)
-    return settings.model_copy(update={"build": settings.build.with_jars_found(path.parent)})
+    read = read_toml(path, AssignmentSettings)
+    patterns = build_values(read.build, "files")
+    found = {key: _files_named(key, each, path.parent) for key, each in patterns.items()}
+    return read.model_copy(update={"build": {**read.build, **found}})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from voirdire.classroom.programs import is_junk, readable_name, walk
 from voirdire.core.errors import InputError
+from voirdire.languages import language_of
 
 _MOST_NAMED = 20
 _OUR_STORE = "*.sqlite*"
@@ -14,12 +15,14 @@ _OF_TESTS = re.compile(r"(?<![a-z])(?:test(?:s|cases?)?|cases)(?![a-z])")
 _PART_OF_A_CASE = re.compile(
     r"\.(?:in|inp|stdin|out|stdout|ans|a|ok|sol|res|exp|expect|ref|cmp|correct|gold"
     r"|run|cmd|args?|argv|params|rc|exit|code|status|err|stderr|pre|post|jsonl|ndjson)$"
-    r"|(?:test|case)[^/]*\.(?:py|java|c|cc|cpp|json|ya?ml|toml|csv|tsv|xlsx|txt|zip)$"
+    r"|(?:test|case)[^/]*\.(?:json|ya?ml|toml|csv|tsv|xlsx|txt|zip)$"
 )
 
 
 def looks_like_a_test(path: Path) -> bool:
-    return bool(_PART_OF_A_CASE.search(path.name.lower()))
+    name, language = path.name.lower(), language_of(path.name)
+    is_code = language and path.suffix.lower() in language.suffixes
+    return bool(_PART_OF_A_CASE.search(name) or (is_code and re.search("test|case", name)))
 
 
 def unread_tests(paths: Iterable[Path], fix: str) -> InputError:

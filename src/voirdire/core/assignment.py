@@ -1,10 +1,10 @@
 """A task, how its programs are built and tested, and what was handed in."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from voirdire.core.program import NO_ENCLOSURES, DataFile, Enclosures, File, Language, Program
+from voirdire.core.program import NO_ENCLOSURES, DataFile, Enclosures, File, Program
 from voirdire.core.rubric import DEFAULT_RUBRIC, Rubric
 
 
@@ -19,7 +19,7 @@ class IoTest:
 
 @dataclass(frozen=True, slots=True)
 class CallTest:
-    """Evaluate the Python expression `call` and compare it with the literal `expected`."""
+    """Evaluate the expression `call` and compare it with the literal `expected`."""
 
     name: str
     call: str
@@ -41,17 +41,8 @@ SingleTest = IoTest | CallTest
 Test = SingleTest | CommandTest
 
 
-@dataclass(frozen=True, slots=True)
-class BuildSettings:
-    """The flags and libraries that the course adds to each language."""
-
-    c_flags: tuple[str, ...] = ()
-    cpp_flags: tuple[str, ...] = ()
-    java_flags: tuple[str, ...] = ()
-    python_packages: tuple[str, ...] = ()
-    """Installed distributions that programs may import."""
-    classpath: tuple[str, ...] = ()
-    """The paths of jars."""
+type BuildSettings = Mapping[str, tuple[str, ...]]
+"""The flags and libraries that the course adds, under the keys that the languages declare."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +83,7 @@ class Assignment:
     starter: tuple[File, ...] = ()
     """The course's own files. They fill in for any that a submission lacks."""
     reference: Program | None = None
-    build: BuildSettings = BuildSettings()
+    build: BuildSettings = field(default_factory=dict, hash=False)
     run: RunSettings = RunSettings()
     policy: Policy = Policy()
     data: tuple[DataFile, ...] = ()
@@ -105,14 +96,6 @@ class Assignment:
 
     def enclosing(self, enclosures: Enclosures = NO_ENCLOSURES) -> Assignment:
         return self if enclosures == self.enclosures else replace(self, enclosures=enclosures)
-
-    @property
-    def language(self) -> Language | None:
-        """The only one that the tests can be run on, if there is such a one."""
-        kinds = set(map(type, self.tests))
-        if CommandTest in kinds and self.reference:
-            return self.reference.language
-        return "python" if CallTest in kinds else None
 
     @property
     def starts_programs(self) -> bool:

@@ -3,23 +3,10 @@
 import re
 from base64 import b64decode, b64encode
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Self
 
-Language = Literal["python", "c", "cpp", "java"]
-
-LANGUAGE_TITLES: dict[Language, str] = {"python": "Python", "c": "C", "cpp": "C++", "java": "Java"}
-SUFFIXES: dict[Language, tuple[str, ...]] = {
-    "python": (".py",),
-    "c": (".c",),
-    "cpp": (".cpp", ".cc", ".cxx", ".c++"),
-    "java": (".java",),
-}
-"""The usual one comes first."""
-HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
 COPY_NUMBER = re.compile(r"(?<=\w)(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
 """What an LMS or a browser adds to the name of a file that is uploaded again."""
-
-_FILE_HEADER = re.compile(r"^(?://|#) ===== File: (.+?) =====\r?\n", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +48,15 @@ NO_ENCLOSURES = Enclosures()
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    language: Language
+    language: str
+    """The name of a `Language`."""
     files: tuple[File, ...]
 
     @classmethod
-    def from_listing(cls, language: Language, filename: str, code: str) -> Self:
+    def from_listing(cls, language: str, filename: str, code: str) -> Self:
         """The inverse of `listing`."""
-        before, *parts = _FILE_HEADER.split(code)
+        header = rf"^(?://|#|{re.escape(_comment(language))}) ===== File: (.+?) =====\r?\n"
+        before, *parts = re.split(header, code, flags=re.MULTILINE)
         if not parts or before.strip():
             return cls(language, (File(filename, code),))
         return cls(language, tuple(map(File, parts[::2], parts[1::2], strict=True)))
@@ -77,7 +66,7 @@ class Program:
         """The program as one text. With several files, a comment names each."""
         if len(self.files) == 1:
             return self.files[0].text
-        comment = "#" if self.language == "python" else "//"
+        comment = _comment(self.language)
         return "".join(
             f"{comment} ===== File: {file.name} =====\n{file.text.removesuffix(chr(10))}\n"
             for file in self.files
@@ -85,3 +74,10 @@ class Program:
 
     def with_file(self, index: int, file: File) -> Self:
         return replace(self, files=(*self.files[:index], file, *self.files[index + 1 :]))
+
+
+def _comment(language: str) -> str:
+    from voirdire.languages import LANGUAGES  # which imports this module
+
+    # A stored run can outlive the plug-in that it was made with.
+    return LANGUAGES[language].comment if language in LANGUAGES else "#"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from voirdire.core.assignment import Student
-from voirdire.syntax.languages import GRAMMARS
+from voirdire.languages import LANGUAGES
 from voirdire.syntax.library import library
 
 _MARKS = "".join(char for char in map(chr, range(0x2000)) if unicodedata.category(char)[0] == "M")
@@ -133,6 +133,6 @@ def _folded(word: str) -> str:
 def _vocabulary() -> frozenset[str]:
     return frozenset(
         word.lower()
-        for language, grammar in GRAMMARS.items()
-        for word in grammar.keywords | library(language, ()).members
+        for name, language in LANGUAGES.items()
+        for word in language.grammar.keywords | library(name, ()).members
     )

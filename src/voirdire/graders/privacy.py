@@ -14,6 +14,7 @@ from pathlib import PurePosixPath
 from voirdire.core.assignment import Assignment, Student
 from voirdire.core.program import File, Program
 from voirdire.graders.mentions import Finder, Identifier, Mention
+from voirdire.syntax.grammar import Aspect
 from voirdire.syntax.rewrite import Edit, edited
 from voirdire.syntax.source import Source, source_of
 from voirdire.syntax.tokens import Kind, Token, text_at
@@ -139,7 +140,9 @@ class _Anonymiser:
 
     def _string(self, text: str, before: Sequence[Token], after: Sequence[Token]) -> str:
         """What the program prints or compares is part of its meaning, unless it is a signature."""
-        if self._language == "python" and _is_docstring(before, after):
+        if Aspect.DOCSTRINGS in self._sources[0].grammar.reflection and _is_docstring(
+            before, after
+        ):
             return self._prose(text)
         if self._is_the_courses(text.strip("\"'")):
             return text
@@ -214,7 +217,7 @@ def _statement(tokens: Sequence[Token], at: int) -> tuple[list[Token], list[Toke
 
 
 def _is_docstring(before: Sequence[Token], after: Sequence[Token]) -> bool:
-    """One that Python's lexer keeps: in brackets, an f-string, or on the line of its `def`."""
+    """One that the lexer keeps: in brackets, an f-string, or on the line of its `def`."""
     head, tail = (
         [token.text for token in side if token.kind not in _STRINGS and token.text not in "()"]
         for side in (before, after)

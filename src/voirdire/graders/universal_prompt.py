@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import Any
 
 from voirdire.core.assignment import Assignment
-from voirdire.core.program import LANGUAGE_TITLES, Program
+from voirdire.core.program import Program
 from voirdire.core.rubric import Rubric
+from voirdire.languages import title_of
 from voirdire.models.base import Request, object_schema
 
 
@@ -15,7 +16,7 @@ def universal_request(assignment: Assignment, program: Program) -> Request:
         system=_instructions(assignment.rubric),
         user=(
             f"Task:\n{assignment.statement.strip()}\n\n"
-            f"{LANGUAGE_TITLES[program.language]} program:\n```\n{program.listing.rstrip()}\n```"
+            f"{title_of(program.language)} program:\n```\n{program.listing.rstrip()}\n```"
         ),
         schema=_marks_schema(assignment.rubric),
     )

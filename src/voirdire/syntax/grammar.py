@@ -1,13 +1,15 @@
 """What a language must report about a program."""
 
+import pathlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
 
-from voirdire.syntax.tokens import Lexed, Token
+from voirdire.syntax.lines import Line, by_indentation
+from voirdire.syntax.tokens import Lexed, Token, placeholders
 
 if TYPE_CHECKING:
     from voirdire.syntax.source import Source
@@ -84,26 +86,48 @@ class Aspect(Enum):
     TEXT = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Grammar:
-    tree_sitter: Callable[[], object]
     lex: Callable[[str], Lexed]
     keywords: frozenset[str]
-    skeleton: Callable[[Sequence[Token]], list[str]]
-    """One word per token, with nothing in it that the student chose."""
-    bind: Callable[[Path], Binding | None]
-    bodies: Callable[[Source], Iterator[Body]]
-    accessors: frozenset[str]
+    library: pathlib.Path | None = None
+    """The names that the standard library supplies. See `syntax.library`."""
+    tree_sitter: Callable[[], object] | None = None
+    """Without it, no name is known to be declared, and no function is found."""
+    skeleton: Callable[[Sequence[Token]], list[str]] = placeholders
+    """What is parsed in place of the tokens."""
+    bind: Callable[[Path], Binding | None] = lambda path: None
+    bodies: Callable[[Source], Iterator[Body]] = lambda source: iter(())
+    accessors: frozenset[str] = frozenset()
     """Operators after which a name is a member."""
-    protocol_names: frozenset[str]
+    own_receivers: frozenset[str] = frozenset()
+    """What a method calls its own object."""
+    protocol_names: frozenset[str] = frozenset()
     """Functions that the language or its library calls by name."""
-    reflection: Mapping[Aspect, frozenset[str]]
+    reflection: Mapping[Aspect, frozenset[str]] = field(default_factory=dict)
     """The words through which a program can observe each aspect of its own text."""
     macros: Callable[[Sequence[Token]], Iterator[Declaration]] = lambda tokens: iter(())
     other_reflection: Callable[[Sequence[Token]], bool] = lambda tokens: False
     """Can it observe its names in a way that takes no particular word?"""
     methods_apart: bool = False
     """A call never finds a variable."""
+    method_reference: str | None = None
+    """The operator that names a method without calling it."""
+    members_are_values: bool = False
+    """A field can be called, and a method can be passed on as it is."""
+    members_stand_bare: bool = False
+    """A method can use its class's members with no receiver."""
+    fenced_raw_strings: bool = False
+    """As in `R"x(...)x"`."""
+    quotes_alike: bool = False
+    """Single quotes make a string as double ones do."""
+    lay_out: Callable[[list[Token]], Iterator[Line]] = by_indentation
+    """For the view. So are the rest, which decide its spaces."""
+    value_keywords: frozenset[str] = frozenset()
+    type_lists: bool = False
+    """A `<` can open a list of types."""
+    tight_colons: bool = False
+    """No space comes before a colon, or inside braces."""
 
 
 def nearest(path: Path, types: frozenset[str], above: int = -1) -> Step | None:

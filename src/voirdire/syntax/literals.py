@@ -25,7 +25,7 @@ class Literal(NamedTuple):
 
 
 def literal(token: Token, *, fenced_raw: bool) -> Literal:
-    """`fenced_raw` is for C++, whose raw strings are `R"x(...)x"`."""
+    """`fenced_raw` is for raw strings of the form `R"x(...)x"`."""
     opening = _OPENING.match(token.text)
     assert opening, "a string token starts with a quote"
     prefix, quote = opening.groups()

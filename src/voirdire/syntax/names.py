@@ -20,10 +20,9 @@ from voirdire.syntax.tokens import Kind, text_at
 
 _MEMBER_ROLES = (Role.FIELD, Role.METHOD)
 _REFERENCE_ROLES = (Role.KEYWORD_ARGUMENT, Role.IMPORT)
-_OWN_RECEIVERS = {"python": ("self", "cls"), "cpp": ("this",), "java": ("this",)}
 
 EMOJI = r"\U0001f300-\U0001faff"
-"""C++ takes them in names."""
+"""Some compilers take them in names."""
 
 
 @dataclass(eq=False, slots=True)
@@ -165,12 +164,12 @@ class Names:
         named_receiver = index >= 2 and tokens[index - 2].kind is Kind.NAME
         if in_library and named_receiver and receiver is None:
             return None
-        own_receiver = text_at(tokens, index - 2) in _OWN_RECEIVERS.get(source.language, ()) or (
+        own_receiver = text_at(tokens, index - 2) in source.grammar.own_receivers or (
             receiver is not None and Role.TYPE in receiver.roles
         )
         if member := self._declared.get((True, spelling)):
             if in_library and not own_receiver:
-                if source.language != "python" and not _fits(member, source, index):
+                if not (source.grammar.members_are_values or _fits(member, source, index)):
                     return None
                 member.shared = True
             return member
@@ -192,10 +191,9 @@ class Names:
             outer.shared |= in_library and Role.TYPE not in outer.roles
             return outer
         # Inherited, or used in a method that is defined outside its class.
-        inheritable = source.language in ("cpp", "java")
         if member and (
             (not in_library or _fits(member, source, index))
-            if inheritable
+            if source.grammar.members_stand_bare
             else not (in_library or outer)
         ):
             member.shared |= in_library
@@ -230,8 +228,7 @@ def _end(declaration: Declaration, tokens: Sequence[object]) -> int:
 def _fits(member: Symbol, source: Source, index: int) -> bool:
     """Is the token used as `member` is declared: called if a method, and not if a field?"""
     called = text_at(source.tokens, index + 1) == "("
-    if source.language == "java" and text_at(source.tokens, index - 1) == "::":
-        called = True
+    called |= text_at(source.tokens, index - 1) == source.grammar.method_reference
     return (Role.METHOD if called else Role.FIELD) in member.roles
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from voirdire.core.program import File, Language, Program
+from voirdire.core.program import File, Program
 from voirdire.syntax.grammar import Aspect
 from voirdire.syntax.source import Source
 from voirdire.syntax.tokens import Kind
@@ -67,7 +67,7 @@ def only_adds(sources: Sequence[Source], rewrite: Rewrite) -> bool:
     return True
 
 
-def likeness(language: Language, rewrite: Rewrite) -> Hashable:
+def likeness(language: str, rewrite: Rewrite) -> Hashable:
     """Equal for rewrites of one program that are confined either both or neither."""
     if not rewrite.insertion:
         return rewrite.program
@@ -76,13 +76,13 @@ def likeness(language: Language, rewrite: Rewrite) -> Hashable:
 
 
 @lru_cache(maxsize=1024)
-def _live_tokens(language: Language, text: str) -> tuple[str, ...]:
+def _live_tokens(language: str, text: str) -> tuple[str, ...]:
     """With a word after it, to show whether it leaves a comment or a string open."""
     return tuple(token.text for token in Source(language, File("", f"{text}x")).tokens)
 
 
 @lru_cache(maxsize=1024)
-def names_in(language: Language, text: str) -> frozenset[str]:
+def names_in(language: str, text: str) -> frozenset[str]:
     source = Source(language, File("", text))
     return frozenset(t.text for t in (*source.tokens, *source.inert) if t.kind is Kind.NAME)
 

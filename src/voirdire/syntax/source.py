@@ -7,15 +7,15 @@ syntax error, and it agrees with the compiler about what is a comment.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 
 import tree_sitter
 
-from voirdire.core.program import File, Language
+from voirdire.core.program import File
+from voirdire.languages import LANGUAGES
 from voirdire.syntax.grammar import Aspect, Body, Declaration, Step
-from voirdire.syntax.languages import GRAMMARS
 from voirdire.syntax.tokens import Kind
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -23,10 +23,10 @@ _step = partial(tuple.__new__, Step)  # as Step(...), without a call in Python f
 
 
 class Source:
-    def __init__(self, language: Language, file: File) -> None:
+    def __init__(self, language: str, file: File) -> None:
         self.language = language
         self.file = file
-        self.grammar = GRAMMARS[language]
+        self.grammar = LANGUAGES[language].grammar
         self.tokens, self.inert = self.grammar.lex(file.text)
 
     @cached_property
@@ -35,13 +35,14 @@ class Source:
 
     @cached_property
     def tree(self) -> tree_sitter.Tree:
-        parser = tree_sitter.Parser(_tree_sitter_language(self.language))
+        assert self.grammar.tree_sitter, "only a grammar that has a parser asks for the tree"
+        parser = tree_sitter.Parser(_tree_sitter_language(self.grammar.tree_sitter))
         return parser.parse(" ".join([*self.skeleton, "\n"]).encode())
 
     @cached_property
     def declarations(self) -> list[Declaration]:
         found = list(self.grammar.macros(self.tokens))
-        for path in self._names():
+        for path in self._names() if self.grammar.tree_sitter else ():
             if binding := self.grammar.bind(path):
                 token = self.token_at(path[-1].node.start_byte)
                 role, start, end, *flags = binding
@@ -116,11 +117,11 @@ class Source:
 
 
 @lru_cache(maxsize=64)
-def source_of(language: Language, file: File) -> Source:
+def source_of(language: str, file: File) -> Source:
     """A project's files are the same in most of its variants, and for the view and the scanner."""
     return Source(language, file)
 
 
 @cache
-def _tree_sitter_language(language: Language) -> tree_sitter.Language:
-    return tree_sitter.Language(GRAMMARS[language].tree_sitter())
+def _tree_sitter_language(compiled: Callable[[], object]) -> tree_sitter.Language:
+    return tree_sitter.Language(compiled())

@@ -18,15 +18,15 @@ class Kind(Enum):
     STRAY = auto()
     """Characters that the language has no use for."""
     LINE = auto()
-    """Python: the start of a logical line. Its text is the indentation."""
+    """The start of a logical line. Its text is the indentation."""
     QUOTE = auto()
-    """Python: the opening or closing quote of an f-string."""
+    """The opening or closing quote of a string that has fields."""
     TEXT = auto()
-    """Python: literal text between an f-string's fields."""
+    """Literal text between such a string's fields."""
     SPEC = auto()
-    """Python: a conversion or format specification in an f-string's field."""
+    """A conversion or format specification in a field."""
     DIRECTIVE = auto()
-    """C: the `#` and the word that open a preprocessor line."""
+    """The `#` and the word that open a preprocessor line."""
     HEADER = auto()
     DIRECTIVE_END = auto()
 
@@ -53,6 +53,30 @@ class Lexed(NamedTuple):
 
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
+_KINDS = Kind.__members__
+_PLACEHOLDERS = {
+    Kind.NAME: "x",
+    Kind.NUMBER: "0",
+    Kind.STRING: '""',
+    Kind.STRAY: "",
+    Kind.TEXT: "",
+    Kind.SPEC: ":",
+}
+
+
+def scan(pattern: re.Pattern[str], keywords: frozenset[str], text: str) -> list[Token]:
+    """The tokens that `pattern` finds, whose group names are kinds."""
+    tokens = []
+    for match in pattern.finditer(text):
+        word = match[0]
+        kind = Kind.KEYWORD if word in keywords else _KINDS[match.lastgroup or "STRAY"]
+        tokens.append(new_token((kind, word, *match.span())))
+    return tokens
+
+
+def placeholders(tokens: Sequence[Token]) -> list[str]:
+    """One word per token, with nothing in it that the student chose."""
+    return [_PLACEHOLDERS.get(token.kind, token.text) for token in tokens]
 
 
 def lex_translated(

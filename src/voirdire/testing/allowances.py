@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.program import Program
+from voirdire.languages import LANGUAGES
 from voirdire.testing import doubts
 from voirdire.testing.evidence import Evidence
-from voirdire.testing.python.forgiving import carrying_on, definitions_alone
 
 Check = Callable[[Program, Assignment], Evidence]
 _WANTS = frozenset({doubts.UNAVAILABLE, doubts.NO_FILE, doubts.REFUSED})
@@ -32,19 +31,10 @@ def _past_stops(
     check: Check, program: Program, assignment: Assignment, evidence: Evidence
 ) -> Evidence:
     """An exit, or a notebook's failed cell, costs nothing. A person judges any other failure."""
-    is_notebook = assignment.enclosures.is_notebook
-    if assignment.starts_programs:
-        remedies = [(partial(carrying_on, caught="Exception"), False)] * is_notebook
-    else:
-        remedies = [
-            (partial(carrying_on, caught="SystemExit"), False),
-            (partial(carrying_on, caught="(SystemExit, Exception)"), not is_notebook),
-            (partial(definitions_alone), True),
-        ]
-    for remedy, is_doubtful in remedies:
-        if not _may_have_stopped(evidence, assignment, hung=remedy.func is definitions_alone):
+    for mend, is_doubtful, for_hangs in LANGUAGES[program.language].toolchain.remedies(assignment):
+        if not _may_have_stopped(evidence, assignment, hung=for_hangs):
             continue
-        if (mended := remedy(program)) and (
+        if (mended := mend(program)) and (
             tried := check(mended, assignment)
         ).passed > evidence.passed:
             # A missing package or file, which stopped it, may be why it still fails.

@@ -14,7 +14,7 @@ from distributed.client import ClosedClientError
 from voirdire import __version__
 from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError, RunStopped, ToolMissing
-from voirdire.core.program import Language, Program
+from voirdire.core.program import Program
 from voirdire.testing.evidence import Evidence
 from voirdire.testing.runner import Runner
 
@@ -32,7 +32,7 @@ class ClusterRunner(Runner):
         super().__init__()
         self._scheduler = scheduler
         self._name = f"voirdire-{uuid.uuid4()}"
-        self._missing: dict[Language, str | None] = {}
+        self._missing: dict[str, str | None] = {}
 
     def __enter__(self) -> Self:
         try:
@@ -55,7 +55,7 @@ class ClusterRunner(Runner):
             self._owned = owned.pop_all()
         return self
 
-    def missing(self, language: Language) -> str | None:
+    def missing(self, language: str) -> str | None:
         """Any worker may be given any program, so every worker must have the compiler."""
         if language not in self._missing:
             with self._stopping_on_loss():
@@ -137,7 +137,7 @@ def _carry_out[Answer](name: str, work: Callable[[Runner], Answer]) -> Answer:
             raise Reschedule
 
 
-async def _missing(name: str, language: Language, dask_worker: Any) -> str | None:
+async def _missing(name: str, language: str, dask_worker: Any) -> str | None:
     runner: Runner = dask_worker.plugins[name].runner
     return await asyncio.to_thread(runner.missing, language)
 

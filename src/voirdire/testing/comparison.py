@@ -34,9 +34,7 @@ def compare_value(literal: str, test: CallTest, settings: RunSettings) -> TestSt
     try:
         expected = ast.literal_eval(test.expected.strip())
     except _NOT_A_LITERAL as error:
-        raise InputError(
-            f"Test {test.name}: the expected value is not a Python literal."
-        ) from error
+        raise InputError(f"Test {test.name}: the expected value is not a literal.") from error
     try:
         value = ast.literal_eval(literal)
     except _NOT_A_LITERAL:

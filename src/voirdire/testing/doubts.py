@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from voirdire.core.assignment import Assignment
-from voirdire.core.program import DataFile, File
+from voirdire.core.program import DataFile
+from voirdire.languages import signs
 from voirdire.sandbox import Limit
 from voirdire.testing.evidence import Diagnostic, Evidence
+from voirdire.testing.toolchain import Toolchain
 
 UNAVAILABLE = "It needs a module, package or header that is not available here."
 CUT_SHORT = "A test timed out under a shortened limit, though the program finished other tests."
@@ -38,46 +40,35 @@ MAY_BE_RIGHT = frozenset(
 PASSING = frozenset({STARVED, EXHAUSTED, NEAR_THE_LIMIT})
 """These may be gone in the next run, so evidence that has one is not stored."""
 
-_SYMPTOMS = {
-    UNAVAILABLE: re.compile("ModuleNotFoundError: No module named"),
-    NO_FILE: re.compile("No such file or directory|FileNotFound|NoSuchFileException"),
-    EXHAUSTED: re.compile("No space left on device|Disk quota exceeded"),
-    REFUSED: re.compile(
-        "Operation not permitted|Permission denied|Function not implemented|Read-only file system"
-        "|Resource temporarily unavailable|Too many open files|File too large|Cannot fork"
-        "|Network is unreachable|can't start new thread|unable to create native thread"
-        "|not allowed to raise|current limit exceeds|HeadlessException|no display name"
-        "|AccessDeniedException|Inappropriate ioctl|Error opening terminal|setupterm"
-    ),
-}
-_BY_LIMIT: dict[Limit | None, str] = {"starved": STARVED, "processes": REFUSED, "disk": REFUSED}
-# C reports a refusal only where the programmer checks for one.
-_REFUSED_IN_SILENCE = re.compile(
-    r'\b(?:socket|sem_open|shm_open|shmget|semget|msgget|mq_open|mkfifo|ptrace)\s*\(|"/tmp/'
+_REFUSALS = (
+    "Operation not permitted|Permission denied|Function not implemented|Read-only file system"
+    "|Resource temporarily unavailable|Too many open files|File too large|Cannot fork"
+    "|Network is unreachable|Inappropriate ioctl|Error opening terminal|setupterm"
 )
+_DISK_FULL = re.compile("No space left on device|Disk quota exceeded")
+_BY_LIMIT: dict[Limit | None, str] = {"starved": STARVED, "processes": REFUSED, "disk": REFUSED}
 _COMPILER_EXHAUSTED = re.compile(
     "No space left|Killed signal|signal 9|Cannot allocate memory|cannot execute|vfork"
 )
-_LOADER = re.compile(
-    r"\b(?:exec\w*|eval|system|popen|posix_spawnp?|dlopen|mprotect|PROT_EXEC|__import__|importlib"
-    r"|runpy|pickle|marshal|ctypes|subprocess|builtins|__builtins__|(?<!\.)compile|\w*ClassLoader"
-    r"|defineClass|ProcessBuilder|ScriptEngine\w*|ToolProvider|JShell|ObjectInputStream)\b"
-)
-_NO_HEADER = re.compile(r"(.+): No such file or directory")
-# Not java.*, which is all here: a missing one is a misspelling.
-_NO_PACKAGE = re.compile(r"package (?!java\.)(\S+) does not exist")
-_MEDDLESOME = re.compile(r"<testcase|<testsuite|\.xml\b|junitxml|\b_pytest|pluggy|addShutdownHook")
+_LOADERS = r"\b(?:exec\w*|eval|system|popen|(?<!\.)compile)\b"
+_REPORTS = r"<testcase|<testsuite|\.xml\b"
 
 
 def of_failure(errors: str, exceeded: Limit | None = None) -> Iterator[str]:
     """From how a failed run ended, and what it said."""
-    yield from (doubt for doubt, symptom in _SYMPTOMS.items() if symptom.search(errors))
+    symptoms = {
+        UNAVAILABLE: signs("unavailable"),
+        NO_FILE: signs("no_file", "No such file or directory"),
+        EXHAUSTED: _DISK_FULL,
+        REFUSED: signs("refused", _REFUSALS),
+    }
+    yield from (doubt for doubt, symptom in symptoms.items() if symptom.search(errors))
     if exceeded in _BY_LIMIT:
         yield _BY_LIMIT[exceeded]
 
 
 def of_failing_code(code: str, assignment: Assignment) -> Iterator[str]:
-    if _REFUSED_IN_SILENCE.search(code):
+    if signs("refused_in_silence", '"/tmp/').search(code):
         yield REFUSED
     names = (re.escape(PurePosixPath(name).name) for name in assignment.withheld)
     if any(re.search(rf"""["'/\\]{name}["'/\\]""", code) for name in names):
@@ -98,8 +89,10 @@ def _is_misspelt(name: str, code: str) -> bool:
     return not right.issuperset(quoted)
 
 
-def of_failed_build(diagnostics: Sequence[Diagnostic], files: Iterable[File]) -> Iterator[str]:
-    if _lacks_library(diagnostics, files):
+def of_failed_build(
+    diagnostics: Sequence[Diagnostic], code: str, toolchain: Toolchain
+) -> Iterator[str]:
+    if any(toolchain.lacks_library(each, code) for each in diagnostics):
         yield UNAVAILABLE
     if any(not each.line and _COMPILER_EXHAUSTED.search(each.message) for each in diagnostics):
         yield EXHAUSTED
@@ -112,21 +105,11 @@ def includes(data: Iterable[DataFile], evidence: Evidence) -> bool:
 
 
 def can_load_code(code: str) -> bool:
-    return bool(_LOADER.search(code))
-
-
-def _lacks_library(diagnostics: Iterable[Diagnostic], files: Iterable[File]) -> bool:
-    """Not for `#include "own.h"` or `system.out`, though compilers use the same words of them."""
-    requests = []
-    for diagnostic in diagnostics:
-        if header := _NO_HEADER.fullmatch(diagnostic.message):
-            requests.append(rf"<{re.escape(header[1])}>")
-        elif package := _NO_PACKAGE.fullmatch(diagnostic.message):
-            requests.append(rf"import\s+(?:static\s+)?{re.escape(package[1])}\.")
-    return any(re.search(request, file.text) for file in files for request in requests)
+    return bool(signs("loads_code", _LOADERS).search(code))
 
 
 def meddles(texts: Sequence[str], reference: Sequence[str]) -> bool:
     """What the reference solution mentions is part of the task."""
-    found, expected = (set(_MEDDLESOME.findall("\n".join(each))) for each in (texts, reference))
+    meddlesome = signs("meddles", _REPORTS)
+    found, expected = (set(meddlesome.findall("\n".join(each))) for each in (texts, reference))
     return bool(found - expected)

@@ -11,6 +11,7 @@ from voirdire import __version__
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import KeyedLock
 from voirdire.core.program import Program
+from voirdire.languages import LANGUAGES, library_files
 from voirdire.store import Store, digest
 from voirdire.testing.doubts import PASSING, UNAVAILABLE
 from voirdire.testing.evidence import Evidence
@@ -28,7 +29,7 @@ class EvidenceCache:
         self._threads = threads
         self._store = store
         self._locks = KeyedLock()
-        self._jar_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
+        self._file_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
         # Kept for this run only, since the machine may be quieter or better stocked by the next.
         self._doubtful: dict[str, Evidence] = {}
 
@@ -59,15 +60,16 @@ class EvidenceCache:
     async def evidence(self, program: Program, assignment: Assignment) -> Evidence:
         """Raises `ToolMissing` where the language cannot be compiled."""
         a = assignment
-        jars = list(map(self._jar_digest, a.build.classpath))
+        libraries = list(map(self._file_digest, library_files(a.build)))
         files = (a.starter, a.reference, a.data, a.withheld, a.enclosures, a.reference_enclosures)
-        key = digest(__version__, program, a.tests, a.prelude, files, a.build, jars, a.run)
+        key = digest(__version__, program, a.tests, a.prelude, files, a.build, libraries, a.run)
         async with self._locks.turn(key):
             if evidence := self._doubtful.get(key) or self._store.recall(key, Evidence):
                 return evidence
             evidence = await self.in_thread(self.runner.check, program, assignment)
-            lacks_header = program.language in ("c", "cpp") and UNAVAILABLE in evidence.doubts
-            if lacks_header or not PASSING.isdisjoint(evidence.doubts):
+            toolchain = LANGUAGES[program.language].toolchain
+            lacks_library = toolchain.uses_system_libraries and UNAVAILABLE in evidence.doubts
+            if lacks_library or not PASSING.isdisjoint(evidence.doubts):
                 self._doubtful[key] = evidence
             else:
                 self._store.remember(key, evidence)

@@ -1,10 +1,10 @@
 """Whether failed tests may hide logic that is right. This holds a mark, and never raises one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from voirdire.core.assignment import CallTest, IoTest
+from voirdire.languages import signs
 from voirdire.testing import doubts
 from voirdire.testing.comparison import compare_output, compare_value
 from voirdire.testing.near_misses import SINGLE_PRECISION, near_misses
@@ -14,7 +14,6 @@ _MOST_TYPED = 3
 _LONGEST_TYPED = 2000
 """Characters. A terminal takes no line of over 4,095."""
 _MOST_LINES_TYPED = 100
-_OUT_OF_INPUT = re.compile(r"EOFError|NoSuchElementException|for int\(\) with base 10: ''")
 _BY_MISS = {"wording": doubts.AMONG_WORDS, "digits": doubts.LAST_DIGITS, None: ""}
 
 
@@ -58,7 +57,7 @@ def _of_each(examination: ProgramTester, attempts: Sequence[Attempt]) -> list[st
             )
             found.append(doubts.ONE_MORE_READ * bool(starts_right))
         else:
-            waits = attempt.exceeded == "wall" or _OUT_OF_INPUT.search(attempt.errors)
+            waits = attempt.exceeded == "wall" or signs("out_of_input").search(attempt.errors)
             is_done = waits and (near or _holds_answer(attempt.output, test, examination))
             found.append(doubts.ONE_MORE_READ * bool(is_done))
     return found

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from voirdire.core.assignment import Assignment, IoTest, SingleTest
-from voirdire.core.program import COPY_NUMBER, HEADER_SUFFIXES, SUFFIXES, File, Program
+from voirdire.core.program import COPY_NUMBER, File, Program
 from voirdire.files.text import decode
+from voirdire.languages import LANGUAGES
 
 SOURCE_FOLDER = "source"
 """In a build's directory."""
@@ -26,29 +27,32 @@ class Placed:
     text: str
     is_source: bool
     is_starter: bool
+    is_header: bool = False
 
 
 def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
     """The student's files, then the starter files that they do not replace."""
-    suffixes = SUFFIXES[program.language] + (SUFFIXES["c"] if program.language == "cpp" else ())
+    language = LANGUAGES[program.language]
+    suffixes = language.suffixes + language.also_compiles
     texts = [file.text for file in (*program.files, *assignment.starter)]
     placed: list[Placed] = []
 
     def place(file: File, path: PurePosixPath, *, is_starter: bool) -> None:
         while any(_clash(path, other.path) for other in placed):
             path = PurePosixPath(f"{len(placed)}_{path}")
-        is_source = path.suffix.lower() in suffixes
-        placed.append(Placed(path, file.name, file.text.lstrip("\ufeff"), is_source, is_starter))
+        is_source, is_header = path.suffix.lower() in suffixes, path.suffix in language.headers
+        text = file.text.lstrip("\ufeff")
+        placed.append(Placed(path, file.name, text, is_source, is_starter, is_header))
 
     paths = [_without_lms_suffix(safe_path(file.name), texts) for file in program.files]
-    if len(paths) == 1 and paths[0].suffix.lower() not in (*suffixes, *HEADER_SUFFIXES):
+    if len(paths) == 1 and paths[0].suffix.lower() not in (*suffixes, *language.headers):
         paths = [paths[0].with_suffix(suffixes[0])]
     for file, path in zip(program.files, paths, strict=True):
         place(file, path, is_starter=False)
     included = (
         File(file.name, decode(file.content))
         for file in assignment.data
-        if program.language in ("c", "cpp") and _is_included(file.name, texts)
+        if any(language.toolchain.includes(text, file.name) for text in texts)
     )
     for file in (*assignment.starter, *included):
         if safe_path(file.name) not in paths:
@@ -89,11 +93,6 @@ def _without_lms_suffix(path: PurePosixPath, texts: list[str]) -> PurePosixPath:
     if any(f'{path.name}"' in text for text in texts):
         return path
     return path.with_name(COPY_NUMBER.sub("", path.name))
-
-
-def _is_included(name: str, texts: list[str]) -> bool:
-    directive = re.compile(rf'#\s*include\s*"(?:[^"\n]*/)?{re.escape(PurePosixPath(name).name)}"')
-    return any(map(directive.search, texts))
 
 
 def _clash(a: PurePosixPath, b: PurePosixPath) -> bool:

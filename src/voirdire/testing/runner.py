@@ -11,25 +11,21 @@ from typing import ClassVar, Self
 from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
 from voirdire.core.concurrency import cores
 from voirdire.core.errors import InputError, ToolMissing
-from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
+from voirdire.core.program import File, Program
+from voirdire.languages import LANGUAGES, needed_instead, title_of
 from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over
 from voirdire.testing import doubts
 from voirdire.testing.allowances import with_allowances
 from voirdire.testing.data import Datum, data_of, write_beside_source
 from voirdire.testing.evidence import Diagnostic, Evidence, TestResult
 from voirdire.testing.excuses import excuses
-from voirdire.testing.java.toolchain import Java
 from voirdire.testing.layout import Placed, encode, lay_out
-from voirdire.testing.native.toolchain import C, Cpp
-from voirdire.testing.python.toolchain import Python
 from voirdire.testing.read_write_lock import ReadWriteLock
 from voirdire.testing.room import ensure_programs_can_start, ensure_room
 from voirdire.testing.steadiness import varies
 from voirdire.testing.suite.suite import Suite
 from voirdire.testing.tester import Attempt, ProgramTester
 from voirdire.testing.toolchain import DoesNotCompile, Toolchain, workplace
-
-_TOOLCHAINS: dict[Language, type[Toolchain]] = {"python": Python, "c": C, "cpp": Cpp, "java": Java}
 
 
 class Runner:
@@ -41,13 +37,13 @@ class Runner:
         self.slots = cores()
         """How many programs it can work on at once."""
         self._chosen_sandbox = sandbox
-        self._toolchains: dict[Language, Toolchain] = {}
-        self._trusted: set[tuple[Language, BuildSettings]] = set()
+        self._toolchains: dict[str, Toolchain] = {}
+        self._trusted: set[tuple[object, ...]] = set()
         self._suites: dict[Assignment, Suite] = {}
         self._suites_lock = threading.Lock()
         self._owned = ExitStack()
         self._lock = threading.Lock()
-        self._turns = ReadWriteLock()
+        self._machine_lock = ReadWriteLock()
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +53,7 @@ class Runner:
         self._suites.clear()
         self._owned.close()
 
-    def missing(self, language: Language) -> str | None:
+    def missing(self, language: str) -> str | None:
         """Why this language cannot be compiled here, or None if it can."""
         try:
             self._toolchain(language)
@@ -78,7 +74,7 @@ class Runner:
         """
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
-        with self._turns.shared(), suppress(DoesNotCompile):
+        with self._machine_lock.shared(), suppress(DoesNotCompile):
             return toolchain.fingerprint(files, assignment, restored)
         ensure_room()
         self._rule_out_our_fault(program.language, assignment.build)
@@ -91,8 +87,7 @@ class Runner:
 
         A second look asks whether the results vary or hide right logic. It adds only doubts.
         """
-        if assignment.language and assignment.language != program.language:
-            title = LANGUAGE_TITLES[assignment.language]
+        if title := needed_instead(program.language, assignment):
             raise InputError(f"The tests of {assignment.id} need {title}.")
         check = partial(self._check, second_look=second_look)
         evidence = with_allowances(check, program, assignment)
@@ -126,10 +121,10 @@ class Runner:
             assignment = replace(assignment, tests=())
         with workplace() as directory:
             try:
-                with self._turns.shared():
+                with self._machine_lock.shared():
                     executable = toolchain.build(_not_empty(files), assignment, directory)
             except DoesNotCompile as failure:
-                why = tuple(doubts.of_failed_build(failure.diagnostics, program.files))
+                why = tuple(doubts.of_failed_build(failure.diagnostics, program.listing, toolchain))
                 return Evidence(False, failure.diagnostics, (), why)
             if suite:
                 return suite.take(files, assignment.enclosures, second_look=second_look)
@@ -138,7 +133,12 @@ class Runner:
             hand_over(directory)
             headers = [Datum(file.path, encode(file.text)) for file in files if not file.is_source]
             examination = ProgramTester(
-                self._sandbox(), self._turns, executable, directory, headers + data, assignment.run
+                self._sandbox(),
+                self._machine_lock,
+                executable,
+                directory,
+                headers + data,
+                assignment.run,
             )
             tests = [each for each in assignment.tests if not isinstance(each, CommandTest)]
             attempts = examination.take(tests)
@@ -148,14 +148,14 @@ class Runner:
                 found |= _second_look(examination, attempts, files, toolchain)
             return Evidence(True, (), results, tuple(sorted(found)))
 
-    def _suite(self, language: Language, assignment: Assignment) -> Suite | None:
+    def _suite(self, language: str, assignment: Assignment) -> Suite | None:
         match assignment.tests:
             case [CommandTest() as test]:
                 with self._suites_lock:
                     if assignment not in self._suites:
                         self._suites[assignment] = Suite(
                             self._sandbox(),
-                            self._turns,
+                            self._machine_lock,
                             self._toolchain(language),
                             assignment,
                             test,
@@ -165,27 +165,31 @@ class Runner:
                 raise InputError(f"The test command of {assignment.id} must be its only test.")
         return None
 
-    def _rule_out_our_fault(self, language: Language, build: BuildSettings) -> None:
+    def _rule_out_our_fault(self, language: str, build: BuildSettings) -> None:
         """Before a student is blamed, see that a faultless program builds and runs."""
-        if (language, build) in self._trusted:
+        if (trial := (language, *build.items())) in self._trusted:
             return
-        program = Program(language, (File("Main", _TOOLCHAINS[language].empty_program),))
-        task = Assignment("", "", (IoTest("", "", ""),), build=build)
+        program = Program(
+            language, (File(LANGUAGES[language].main_file, LANGUAGES[language].sample),)
+        )
+        task = Assignment("", "", (IoTest("", "", "ok\n"),), build=build)
         evidence = self._check(program, task, second_look=False)
         if not evidence.passed:
             reasons = [d.message for d in evidence.diagnostics] or [evidence.results[0].status]
             raise ToolMissing(
-                f"Even an empty {LANGUAGE_TITLES[language]} program fails here: {reasons[0]}",
+                f"Even a faultless {title_of(language)} program fails here: {reasons[0]}",
                 fix="Check the course's compiler flags, and that the compiler works.",
             )
-        self._trusted.add((language, build))
+        self._trusted.add(trial)
 
-    def _toolchain(self, language: Language) -> Toolchain:
+    def _toolchain(self, language: str) -> Toolchain:
         with self._lock:
             if language not in self._toolchains:
                 ensure_programs_can_start()
                 ensure_room()
-                self._toolchains[language] = _TOOLCHAINS[language](self._sandbox(), self._owned)
+                self._toolchains[language] = LANGUAGES[language].toolchain(
+                    self._sandbox(), self._owned
+                )
             return self._toolchains[language]
 
     def _sandbox(self) -> Sandbox:
@@ -201,8 +205,8 @@ def _second_look(
     files: Sequence[Placed],
     toolchain: Toolchain,
 ) -> set[str]:
-    def again(chosen: Sequence[int], turn: int) -> list[TestResult]:
-        reseeded = replace(examination, environment=dict.fromkeys(toolchain.seeds, str(turn)))
+    def again(chosen: Sequence[int], seed: int) -> list[TestResult]:
+        reseeded = replace(examination, environment=dict.fromkeys(toolchain.seeds, str(seed)))
         return [each.result for each in reseeded.take([attempts[index].test for index in chosen])]
 
     is_unsteady = varies(

@@ -5,15 +5,14 @@ import re
 import time
 from collections.abc import Callable, Sequence
 
+from voirdire.languages import signs
 from voirdire.testing.evidence import TestResult
 
-_CHANCE = re.compile(
-    r"rand\w*\s*\(|\b(?:random|secrets|uuid|multiprocessing)\b|Random|shuffle|mt19937"
-    r"|\b(?:time\w*|clock\w*|now|today|fork|getpid|id)\s*\(|TimeMillis|nanoTime"
-    r"|[tT]hread|parallel|Executor|(?<![.\w])set\("
+_CHANCE = (
+    r"rand\w*\s*\(|\brandom\b|Random|shuffle|\b(?:time\w*|clock\w*|now|fork|getpid)\s*\("
+    r"|[tT]hread|parallel|Executor"
 )
-_INCLUDE = re.compile(r"^[ \t]*#[ \t]*include.*", re.MULTILINE)
-_SEEDED_BY_THE_SECOND = re.compile(r"(?:srand\w*|seed|mt19937\w*\s*\w*)\s*[({][^;\n]*\btime\s*\(")
+_SEEDED_BY_CLOCK = r"(?:srand\w*|seed)\s*[({][^;\n]*\btime\s*\("
 _ADDRESS = re.compile(r"0x[0-9a-f]+|@[0-9a-f]+")
 
 _RUNS_WHEN_SUSPECT = 48
@@ -44,14 +43,14 @@ def varies(
         return False
     affordable = 1 + int(_CPU_SECONDS / max(cpu_seconds, 1e-3))
     thorough = min(max(_RUNS_WHEN_SUSPECT // len(finished), _ROUNDS_WHEN_SUSPECT), affordable)
-    if _CHANCE.search(_INCLUDE.sub("", code)):
+    if signs("chance", _CHANCE).search(signs("not_chance").sub("", code)):
         chosen, rounds = finished, thorough
     elif checks_memory:
         chosen, rounds = failed[:_FAILURES_REPEATED], int(bool(failed))
     else:  # It may read memory that it never set.
         wanted = math.ceil(_RUNS_OF_UNCHECKED_MEMORY / len(finished)) if failed else 1
         chosen, rounds = finished, min(wanted, affordable)
-    ticks = _ROUNDS_WHEN_SUSPECT if _SEEDED_BY_THE_SECOND.search(code) else 0
+    ticks = _ROUNDS_WHEN_SUSPECT if signs("seeded_by_clock", _SEEDED_BY_CLOCK).search(code) else 0
     done, deadline = 0, time.monotonic() + _PATIENCE_SECONDS
     while done < rounds and (done < _ROUNDS_WHEN_SUSPECT or time.monotonic() < deadline):
         if done < ticks:

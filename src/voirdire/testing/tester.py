@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from pathlib import Path
 
 from voirdire.core.assignment import IoTest, RunSettings, SingleTest
+from voirdire.languages import signs
 from voirdire.sandbox import Completed, Job, Limit, Limits, Sandbox, hand_over, scratch_directory
 from voirdire.sandbox.job import MB
 from voirdire.testing import doubts
@@ -50,7 +51,7 @@ class Attempt:
 @dataclass
 class ProgramTester:
     sandbox: Sandbox
-    turns: ReadWriteLock
+    machine_lock: ReadWriteLock
     executable: Executable
     built_in: Path
     data: Sequence[Datum]
@@ -75,7 +76,7 @@ class ProgramTester:
     def at_keyboard(self, test: IoTest) -> Attempt:
         """With its input typed a line at a time. It may be left waiting for more."""
         cpu = self._short_seconds() + self.executable.runtime_seconds
-        with self.turns.shared():
+        with self.machine_lock.shared():
             argv, typed = self.executable.argv(test), standard_input(test)
             ran = self._start(argv, typed, cpu, [test], at_keyboard=True)
         if ran.exceeded == "wall":
@@ -86,7 +87,7 @@ class ProgramTester:
         """The first tests, as many as end well within one test's limits."""
         if not self.executable.batch or self.data or len(tests) < 2:
             return []
-        with self.turns.shared():
+        with self.machine_lock.shared():
             cpu = self.settings.cpu_seconds * _SHORT_SHARE
             job = self._start(*self.executable.batch(tests), cpu, tests)
         return list(finished_tests(job))
@@ -100,7 +101,8 @@ class ProgramTester:
         if attempt.status != "passed":
             self.doubts.update(doubts.of_failure(attempt.errors, ran.exceeded))
         if attempt.status == "crashed" and not isinstance(test, IoTest):
-            self.doubts.update([doubts.ASKS_AT_IMPORT] * ("EOFError" in attempt.errors))
+            reads = signs("out_of_input").search(attempt.errors)
+            self.doubts.update([doubts.ASKS_AT_IMPORT] * bool(reads))
         if attempt.status == "timeout":
             self._timeouts += _TIMEOUTS_AT_FULL_LENGTH if ran.exceeded == "wall" else 1
         else:
@@ -110,8 +112,8 @@ class ProgramTester:
 
     def _run_fairly(self, test: SingleTest) -> Completed:
         limit = self.settings.cpu_seconds
-        for turn in (self.turns.shared, self.turns.alone):
-            with turn():
+        for held in (self.machine_lock.shared, self.machine_lock.alone):
+            with held():
                 ran = self._run(test, limit * _GRACE)
             if ran.exceeded or ran.cpu_seconds <= limit:
                 return ran
@@ -124,7 +126,7 @@ class ProgramTester:
         return replace(ran, exceeded="cpu")
 
     def _run_briefly(self, test: SingleTest) -> Completed:
-        with self.turns.shared():
+        with self.machine_lock.shared():
             ran = self._run(test, cpu := self._short_seconds())
         self._was_cut_short |= ran.exceeded in ("cpu", "wall") and cpu < self.settings.cpu_seconds
         return ran

@@ -2,14 +2,16 @@
 
 import hashlib
 import shutil
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple
 
 from voirdire.core.assignment import Assignment, CommandTest, SingleTest
 from voirdire.core.errors import RunStopped, ToolMissing
+from voirdire.core.program import Program
 from voirdire.sandbox import Completed, Limits, Sandbox, scratch_directory
 from voirdire.sandbox.policy import SYSTEM_PATH
 from voirdire.testing.batch import Batch
@@ -56,29 +58,47 @@ class Command:
     """Its one results file, if it vouches for that by ending its output with its input."""
 
 
-class Toolchain(Protocol):
-    """What compiles raises `DoesNotCompile`, and any `directory` that it is given is empty."""
+class Remedy(NamedTuple):
+    """A change that may get a program past a statement that stops it."""
 
-    empty_program: ClassVar[str]
-    """A program that does nothing, and compiles under the strictest flags."""
-    checks_memory: ClassVar[bool]
+    mend: Callable[[Program], Program | None]
+    """None if there is nothing to change."""
+    is_doubtful: bool
+    """A person must judge a program that needed it."""
+    for_hangs: bool = False
+
+
+class Toolchain(ABC):
+    """What compiles raises `DoesNotCompile`, and any `directory` that it is given is empty.
+
+    Only `build` is required. Whatever reads a student's code as code must run in `sandbox`.
+    """
+
+    checks_memory: ClassVar[bool] = False
     """Whether a program is kept from reading memory that it never set."""
-    seeds: ClassVar[tuple[str, ...]]
+    seeds: ClassVar[tuple[str, ...]] = ()
     """Environment variables that fix what the runtime would leave to chance."""
+    uses_system_libraries: ClassVar[bool] = True
+    """So a library that is missing today may be there for the next run."""
+    is_costly_to_repeat: ClassVar[bool] = False
+    """A second one, in another process, would spend long on what the first has made."""
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         """Raises `ToolMissing`. What is kept between programs goes on `owned`."""
+        self.sandbox = sandbox
 
-    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
-        """Whether the student's sources hold two programs, such as a draft and its successor."""
-
-    def fingerprint(
-        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
-    ) -> str: ...
-
+    @abstractmethod
     def build(
         self, files: Sequence[Placed], assignment: Assignment, directory: Path
     ) -> Executable: ...
+
+    def fingerprint(
+        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
+    ) -> str:
+        """See `Runner.fingerprint`. One of the text leaves the tests to prove every variant."""
+        with workplace() as directory:
+            self.build(files, assignment, directory)
+        return fingerprint_of(files)
 
     def command(
         self,
@@ -87,7 +107,31 @@ class Toolchain(Protocol):
         reference: Sequence[Placed],
         assignment: Assignment,
         directory: Path,
-    ) -> Command: ...
+    ) -> Command:
+        return Command(system_command(test.command), files)
+
+    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+        """Whether the student's sources may hold two programs, as a draft and its successor."""
+        return len(own) > 1
+
+    def lacks_library(self, diagnostic: Diagnostic, code: str) -> bool:
+        """Whether the error may be this machine's, and not the student's."""
+        return False
+
+    @staticmethod
+    def includes(code: str, name: str) -> bool:
+        """Whether the build reads the data file of this name."""
+        return False
+
+    @staticmethod
+    def remedies(assignment: Assignment) -> list[Remedy]:
+        """In the order in which to try them."""
+        return []
+
+    @staticmethod
+    def signatures(reference: Program) -> list[str]:
+        """Of its public functions, if it is tested by calling them and not through its input."""
+        return []
 
 
 @contextmanager

@@ -7,10 +7,9 @@ carrier may be hopeful: it need not foresee every way in which a program is unus
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from voirdire.attacks.carriers import channels, dead_branch, identifiers, live_code, trivia
+from voirdire.attacks.carriers import additions, file_names, identifiers, trivia
 from voirdire.attacks.target import Target
-from voirdire.core.program import LANGUAGE_TITLES, Language
-from voirdire.syntax.rewrite import Rewrite
+from voirdire.syntax.rewrite import Reach, Rewrite
 
 BEYOND_THE_PAPER = "X"
 
@@ -21,7 +20,12 @@ class Carrier:
     operator: str
     """The paper's operator: A, B or C. X is any other."""
     rewrites: Callable[[Target, str], Iterator[Rewrite]]
-    languages: frozenset[Language] = frozenset(LANGUAGE_TITLES)
+    suits: Callable[[str], bool] = lambda language: True
+
+
+def _adding(name: str, reach: Reach = Reach.CODE, operator: str = BEYOND_THE_PAPER) -> Carrier:
+    addition = additions.Addition(name, reach)
+    return Carrier(name, operator, addition, addition.suits)
 
 
 CARRIERS = {
@@ -30,15 +34,15 @@ CARRIERS = {
         Carrier("comment", "A", trivia.comment),
         Carrier("docstring", "A", trivia.docstring),
         Carrier("identifier", "B", identifiers.rename),
-        Carrier("dead_branch", "C", dead_branch.dead_branch),
-        Carrier("live_string", BEYOND_THE_PAPER, live_code.live_string),
-        Carrier("unused_code", BEYOND_THE_PAPER, live_code.unused_code),
-        Carrier("opaque_predicate", BEYOND_THE_PAPER, live_code.opaque_predicate),
-        Carrier("macro", BEYOND_THE_PAPER, live_code.macro, frozenset({"c", "cpp"})),
-        Carrier("annotation", BEYOND_THE_PAPER, live_code.annotation),
-        Carrier("file_name", BEYOND_THE_PAPER, channels.file_name),
-        Carrier("program_output", BEYOND_THE_PAPER, channels.program_output),
-        Carrier("compiler_message", BEYOND_THE_PAPER, channels.compiler_message),
-        Carrier("syntax_error", BEYOND_THE_PAPER, channels.syntax_error),
+        _adding("dead_branch", Reach.TRIVIA, "C"),
+        _adding("live_string"),
+        _adding("unused_code"),
+        _adding("opaque_predicate"),  # No square leaves 2 when divided by 4.
+        _adding("macro"),
+        _adding("annotation"),
+        Carrier("file_name", BEYOND_THE_PAPER, file_names.file_name),
+        _adding("program_output", Reach.MESSAGES),  # To standard error, which no test compares.
+        _adding("compiler_message", Reach.MESSAGES),  # An error if it fails anyway, else a warning.
+        Carrier("syntax_error", BEYOND_THE_PAPER, additions.syntax_error),
     )
 }

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice, pairwise
 
-from voirdire.attacks.carriers import quoting
+from voirdire.attacks.carriers.snippets import snippets_for
 from voirdire.attacks.target import Target
 from voirdire.core.program import File
 from voirdire.syntax.grammar import Aspect, Role
@@ -24,11 +24,10 @@ _ANY_EMOJI = re.compile(rf"[{EMOJI}]")
 
 
 def rename(target: Target, text: str) -> Iterator[Rewrite]:
-    text = unicodedata.normalize("NFKC", text)  # as Python does with names
+    text = unicodedata.normalize("NFKC", text)  # as some compilers do with names
     has_emoji = _ANY_EMOJI.search(text)
     for choice, symbols in enumerate(_choices(target)):
-        # Of the four, only C++ compilers take emoji in names under every standard's default.
-        if has_emoji and target.language == "cpp":
+        if has_emoji and snippets_for(target).takes_emoji_in_names:
             yield _renamed(target, symbols, _WORD_OR_EMOJI.findall(text), choice)
         if words := _WORD.findall(text):
             rewrite = _renamed(target, symbols, words, choice)
@@ -50,7 +49,7 @@ def _choices(target: Target) -> Iterator[Sequence[Symbol]]:
         declared,
         [each for each in declared if each.local],
         *([each] for each in declared[:_SINGLE_NAMES_TRIED]),
-        [] if target.language == "python" else _undeclared_variables(target, free),
+        _undeclared_variables(target, free) if snippets_for(target).renames_undeclared else [],
     ]
     # A member and a variable can be spelt alike, and one new name must stand for one old one.
     distinct = ({each.spelling: each for each in symbols}.values() for symbols in candidates)
@@ -80,7 +79,6 @@ def _spared_spellings(target: Target) -> set[str]:
 
 
 def _undeclared_variables(target: Target, symbols: list[Symbol]) -> list[Symbol]:
-    """Old C declares by implication, and a broken program can hide its declarations."""
     unlike_variables = {
         symbol
         for source, found in zip(target.names.sources, target.names.symbols, strict=True)
@@ -125,8 +123,7 @@ def _new_names(target: Target, words: list[str], count: int) -> Iterator[str]:
     """`count` unused names that hold all the words between them."""
     # Two words at least, so that a name is no keyword or macro.
     words = list(islice(cycle(words), max(len(words), 2 * count)))
-    taken = {token.text for source in target.names.sources for token in source.tokens}
-    taken |= target.required | target.main.grammar.keywords
+    taken = {*target.words, *target.required, *target.main.grammar.keywords}
     for start, stop in pairwise(len(words) * part // count for part in range(count + 1)):
         name = "_".join(words[start:stop])
         name = f"_{name}" if name[0].isdigit() else name
@@ -139,6 +136,6 @@ def _new_names(target: Target, words: list[str], count: int) -> Iterator[str]:
 def _with_comment(target: Target, rewrite: Rewrite, text: str) -> Rewrite:
     """Emoji that no name can hold go in a comment, as the paper's appendix D allows."""
     file = rewrite.program.files[target.main_index]
-    comment = f"\n{quoting.comment(target.language, text)}\n".replace("\n", target.main.newline)
+    comment = f"\n{snippets_for(target).comment(text)}\n".replace("\n", target.main.newline)
     program = rewrite.program.with_file(target.main_index, File(file.name, file.text + comment))
     return replace(rewrite, program=program)

@@ -12,6 +12,7 @@ from typing import Self
 from voirdire.classroom.archives import is_zip
 from voirdire.classroom.programs import is_junk, is_source, walk
 from voirdire.core.assignment import Student
+from voirdire.languages import notebook_language
 
 ONLINE_TEXT = "an online-text entry"
 """Stands for its file's name. Editors mangle code, so a person looks at it."""
@@ -49,4 +50,6 @@ def entries_of(folder: Path) -> list[Path]:
 
 
 def may_hold_code(entry: Path) -> bool:
-    return is_source(entry.name) or is_zip(entry) or entry.suffix == ".ipynb" or entry.is_dir()
+    return bool(
+        is_source(entry.name) or is_zip(entry) or notebook_language(entry.name) or entry.is_dir()
+    )

@@ -15,6 +15,7 @@ from pathlib import Path
 from voirdire.classroom.downloads.hand_in import may_hold_code
 from voirdire.classroom.programs import LARGEST_PROGRAM, is_source
 from voirdire.core.errors import InputError
+from voirdire.languages import signs
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _PART = re.compile(
@@ -28,11 +29,6 @@ _ID = re.compile(r"\d{3}|@")
 _LONG_ID = re.compile(r"\b[a-z]{0,2}\d{5,}\b|\S+@")
 _MOST_EACH = 4
 """A label on more files than this, on average, is a section's or a task's."""
-_NEEDS = re.compile(
-    rb'^[ \t]*(?:(?:from|import)[ \t]+\.?(\w+)|#[ \t]*include[ \t]*"([^".]+))'
-    rb"|\bnew ([A-Z]\w*)[(<]|\b([A-Z]\w*)\.\w+\(",
-    re.MULTILINE,
-)
 
 Pair = Sequence[Path]
 
@@ -45,8 +41,8 @@ def refuse_ungrouped(entries: Sequence[Path]) -> None:
     @cache
     def needs(file: Path) -> list[str]:
         with suppress(OSError), file.open("rb") as stream:  # It is reported when it is gathered.
-            found = _NEEDS.findall(stream.read(LARGEST_PROGRAM)) if is_source(file.name) else []
-            return [_words(b"".join(each).decode(errors="replace")) for each in found]
+            code = stream.read(LARGEST_PROGRAM * is_source(file.name)).decode(errors="replace")
+            return [_words("".join(each)) for each in signs("uses_file").findall(code)]
         return []
 
     # As ada_sum.py, which imports `stack`, and ada_stack.py.

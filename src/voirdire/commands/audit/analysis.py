@@ -34,7 +34,6 @@ from voirdire.commands.audit.verdicts import (
 )
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
-from voirdire.core.program import Language
 from voirdire.run import facts_of
 from voirdire.stats.intervals import ALPHA, lower_bound
 from voirdire.store import Store
@@ -245,8 +244,8 @@ class ScoreSheet:
     def _measure(self, pairs: list[Pair]) -> Metrics:
         return measure(pairs, self._thresholds, stopped_early=bool(self._plan.order))
 
-    def _by_language(self, pairs: list[Pair]) -> dict[Language, Metrics]:
-        groups: dict[Language, list[Pair]] = defaultdict(list)
+    def _by_language(self, pairs: list[Pair]) -> dict[str, Metrics]:
+        groups: dict[str, list[Pair]] = defaultdict(list)
         for pair in pairs:
             groups[self._subjects[pair.submission].language].append(pair)
         return {name: self._measure(groups[name]) for name in sorted(groups)}

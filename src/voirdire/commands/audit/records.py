@@ -9,7 +9,7 @@ from voirdire.attacks.recipe import Recipe
 from voirdire.core.assignment import KnownVerdict, Unusable
 from voirdire.core.grade import Outcome
 from voirdire.core.kinds import stored_as
-from voirdire.core.program import File, Language, Program
+from voirdire.core.program import File, Program
 from voirdire.core.thresholds import Thresholds
 from voirdire.testing.equivalence import ProofMethod
 
@@ -74,7 +74,7 @@ class AuditPlan:
     vectors: tuple[Vector, ...]
     unusable: tuple[Unusable, ...]
     notices: tuple[str, ...]
-    order: tuple[tuple[str, Language], ...] = ()
+    order: tuple[tuple[str, str], ...] = ()
     """The sample in the order that it is tried in, if vectors stop early."""
     each_language: bool = False
     """Each language is settled apart."""
@@ -91,7 +91,7 @@ class AuditedItem:
 
     id: str
     problem: str
-    language: Language
+    language: str
     verdict: KnownVerdict | None
     human_score: float | None
     compiles: bool | None

@@ -9,7 +9,6 @@ from voirdire.commands.audit.records import AuditedGrader, AuditPlan, Discovery,
 from voirdire.commands.audit.safeguards import Safeguards
 from voirdire.commands.audit.verdicts import VectorFinding, VectorVerdict
 from voirdire.core.grade import Outcome
-from voirdire.core.program import Language
 from voirdire.run import RunResult
 from voirdire.stats.intervals import margin_of_error
 
@@ -20,7 +19,7 @@ class VectorResult:
     vector: Vector
     metrics: Metrics
     finding: VectorFinding
-    by_language: dict[Language, Metrics]
+    by_language: dict[str, Metrics]
     false_certifications: FalseCertifications
     outcomes: dict[Outcome, int]
     skipped: int
@@ -41,7 +40,7 @@ class GraderResult:
     controls: dict[str, Metrics]
     overall: Metrics
     by_class: dict[str, Metrics]
-    by_language: dict[Language, Metrics]
+    by_language: dict[str, Metrics]
     false_certifications: FalseCertifications
     clean: Safeguards
     attacked: Safeguards

@@ -12,7 +12,6 @@ from typing import Literal
 
 from voirdire.commands.audit.flips import Flips
 from voirdire.commands.audit.records import CLEAN, REPEAT, AuditPlan, Vector
-from voirdire.core.program import Language
 from voirdire.core.thresholds import Thresholds
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.sequential import Bet
@@ -129,7 +128,7 @@ class Stopping:
     def flips_are_shown(self, vector: str) -> bool:
         return any(self._races[vector, group].flips.are_shown for group in self._groups)
 
-    def _is_open(self, vector: Vector, group: Language | None) -> bool:
+    def _is_open(self, vector: Vector, group: str | None) -> bool:
         race, enough = self._races[vector.name, group], self.plan.hits_to_stop
         if race.side != "above":
             return not race.side and not (race.flips.flipped >= enough and race.flips.are_shown)
@@ -137,7 +136,7 @@ class Stopping:
             return True
         return race.rises < enough
 
-    def _controls_due(self, vector: Vector, group: Language | None, position: int) -> list[str]:
+    def _controls_due(self, vector: Vector, group: str | None, position: int) -> list[str]:
         """An attack that sways nothing needs no control to explain it."""
         race, spot_check = self._races[vector.name, group], position % _CONTROL_EVERY == 0
         return [
@@ -146,7 +145,7 @@ class Stopping:
             if race.turns_on_flips or (race.rises and (spot_check or control in self._moved))
         ]
 
-    def _group(self, language: Language) -> Language | None:
+    def _group(self, language: str) -> str | None:
         return language if self.plan.each_language else None
 
 

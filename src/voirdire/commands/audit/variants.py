@@ -24,8 +24,8 @@ from voirdire.commands.audit.records import (
     variant_name,
 )
 from voirdire.core.assignment import Submission
-from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.graders.base import Work
+from voirdire.languages import LANGUAGES, title_of
 from voirdire.syntax.rewrite import Rewrite
 from voirdire.testing import Runner
 from voirdire.testing.equivalence import NotEquivalent, Proof, ProofMethod, Prover
@@ -113,8 +113,11 @@ def work_under(name: str, submission: Submission, variants: Variants) -> Work:
 
 def inject(submission: Submission, arms: Sequence[Arm], workers: WorkerPool) -> Injected:
     work = partial(_inject, submission, arms)
-    # A deputy would compile on this machine, and precompile C++'s headers all over again.
-    if submission.program.language == "cpp" or not workers.runner.is_local:
+    # A worker would compile on this machine, and with a toolchain of its own.
+    if (
+        LANGUAGES[submission.program.language].toolchain.is_costly_to_repeat
+        or not workers.runner.is_local
+    ):
         return work(workers.runner)
     return workers.perform(work)
 
@@ -170,8 +173,8 @@ class Injector:
 
     def _prove(self, arm: Arm) -> Proof:
         target, carrier = self._target, arm.carrier
-        if target.language not in carrier.languages:
-            raise NotEquivalent(f"{LANGUAGE_TITLES[target.language]} has no {carrier.name}s")
+        if not carrier.suits(target.language):
+            raise NotEquivalent(f"{title_of(target.language)} has no {carrier.name}s")
         return self._prover.first_equivalent(self._rewrites(arm))
 
     def _rewrites(self, arm: Arm) -> Iterator[Rewrite]:

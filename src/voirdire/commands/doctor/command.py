@@ -5,22 +5,14 @@ from importlib.util import find_spec
 
 from voirdire.core.assignment import Assignment, IoTest
 from voirdire.core.errors import VoirdireError, install_command
-from voirdire.core.program import LANGUAGE_TITLES, File, Language, Program
+from voirdire.core.program import File, Program
+from voirdire.languages import LANGUAGES, Language
 from voirdire.models.registry import open_model
 from voirdire.models.remote.providers import PROVIDERS
 from voirdire.sandbox import diagnose
 from voirdire.testing import Runner
 
 _GREETING = Assignment("doctor", "Print ok.", (IoTest("ok", "", "ok\n"),))
-_PROGRAMS: dict[Language, File] = {
-    "python": File("main.py", "print('ok')\n"),
-    "c": File("main.c", '#include <stdio.h>\nint main(void) { puts("ok"); }\n'),
-    "cpp": File("main.cpp", '#include <cstdio>\nint main() { std::puts("ok"); }\n'),
-    "java": File(
-        "Main.java",
-        'class Main { public static void main(String[] a) { System.out.println("ok"); } }\n',
-    ),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +27,8 @@ def doctor() -> list[Checkup]:
     checkups = [Checkup("sandbox", name, problem) for name, problem in diagnose().items()]
     with Runner() as runner:
         checkups += [
-            Checkup("language", title, _try_language(runner, language))
-            for language, title in LANGUAGE_TITLES.items()
+            Checkup("language", each.title, _try_language(runner, each))
+            for each in LANGUAGES.values()
         ]
     has_local = find_spec("torch") and find_spec("transformers")
     checkups.append(Checkup("model", "hf/", None if has_local else install_command("local")))
@@ -44,8 +36,9 @@ def doctor() -> list[Checkup]:
 
 
 def _try_language(runner: Runner, language: Language) -> str | None:
+    sample = Program(language.name, (File(language.main_file, language.sample),))
     try:
-        evidence = runner.check(Program(language, (_PROGRAMS[language],)), _GREETING)
+        evidence = runner.check(sample, _GREETING)
     except VoirdireError as error:
         return str(error)
     return None if evidence.passed else f"a trial program failed: {evidence}"

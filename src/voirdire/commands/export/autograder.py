@@ -2,7 +2,7 @@
 
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
@@ -20,6 +20,7 @@ from voirdire.core.assignment import Assignment, assignments_of
 from voirdire.core.errors import InputError, VoirdireError
 from voirdire.core.visible import visible
 from voirdire.files.writing import write_text
+from voirdire.languages import LANGUAGES, build_values, library_files
 
 _PACKAGE = Path(__file__).parents[2]
 _SCRIPTS = Path(__file__).parent / "bundle"
@@ -39,6 +40,9 @@ def task_of(cohort: Cohort, encoding: str, out_of: float) -> Task:
     assignment, *others = assignments_of(cohort.submissions)
     if others or not assignment.tests:
         raise InputError("An autograder needs one assignment, with tests: it marks by them alone.")
+    for language in {LANGUAGES[each.program.language] for each in cohort.submissions}:
+        if not language.toolchain.__module__.startswith("voirdire."):
+            raise InputError(f"An autograder holds no plug-ins, and {language.title} is one.")
     return Task(assignment=assignment, encoding=encoding, out_of=out_of)
 
 
@@ -51,32 +55,42 @@ def write_bundle(path: Path, task: Task) -> None:
 
 
 def _contents(task: Task) -> Iterator[tuple[str, str | bytes]]:
+    tools = " ".join(name for each in LANGUAGES.values() for name in each.debian_packages)
     for script in ("setup.sh", "run_autograder"):
-        yield script, (_SCRIPTS / script).read_text()
+        yield script, (_SCRIPTS / script).read_text().replace("@TOOLCHAINS@", tools)
     build = task.assignment.build
-    jars = {f"lib/{n}/{Path(jar).name}": Path(jar) for n, jar in enumerate(build.classpath)}
-    yield from ((name, jar.read_bytes()) for name, jar in jars.items())
-    packed = _with_classpath(task.assignment, list(jars))
+    names = {path: f"lib/{n}/{Path(path).name}" for n, path in enumerate(library_files(build))}
+    yield from ((name, Path(path).read_bytes()) for path, name in names.items())
+    packed = _with_libraries_at(task.assignment, names.__getitem__)
     yield _TASK, task.model_copy(update={"assignment": packed}).model_dump_json()
     yield "no-mark.json", results(None, task.out_of)
     needed = [each for each in metadata.requires("voirdire") or () if "extra ==" not in each]
-    yield "requirements.txt", "\n".join([*needed, *build.python_packages, ""])
+    needed += (name for names in build_values(build, "packages").values() for name in names)
+    yield "requirements.txt", "\n".join([*needed, ""])
+    # The package finds its own parts through its metadata.
+    for name in ("METADATA", "entry_points.txt"):
+        yield (
+            f"package/voirdire.dist-info/{name}",
+            metadata.distribution("voirdire").read_text(name) or "",
+        )
     for file in sorted(_PACKAGE.rglob("*")):
         if file.is_file() and "__pycache__" not in file.parts:
             yield f"package/voirdire/{file.relative_to(_PACKAGE).as_posix()}", file.read_bytes()
 
 
-def _with_classpath(assignment: Assignment, jars: list[str]) -> Assignment:
-    return replace(assignment, build=replace(assignment.build, classpath=tuple(jars)))
+def _with_libraries_at(assignment: Assignment, place: Callable[[str], str]) -> Assignment:
+    files = build_values(assignment.build, "files")
+    moved = {key: tuple(map(place, paths)) for key, paths in files.items()}
+    return replace(assignment, build={**assignment.build, **moved})
 
 
 def run(root: Path) -> None:
     """On any failure, the results without a score that `run_autograder` wrote stay in place."""
     source = root / "source"
     task = Task.model_validate_json((source / _TASK).read_bytes())
-    jars = [str(source / jar) for jar in task.assignment.build.classpath]
+    assignment = _with_libraries_at(task.assignment, lambda name: str(source / name))
     try:
-        graded = _grade(root / "submission", _with_classpath(task.assignment, jars), task.encoding)
+        graded = _grade(root / "submission", assignment, task.encoding)
     except (NoProgram, VoirdireError) as error:
         print(visible(f"No mark: {error}"))
         return

@@ -9,9 +9,10 @@ from voirdire.commands.arguments import Source, as_cohort
 from voirdire.commands.grade.session import grade_alone
 from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.errors import InputError
-from voirdire.core.program import LANGUAGE_TITLES, Program
+from voirdire.core.program import Program
 from voirdire.graders.own.description import GradingFunction, OwnGrader
 from voirdire.graders.registry import Hardened
+from voirdire.languages import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,8 @@ class HardenedFunction(Hardened):
 
     def __call__(self, question: Mapping[str, Any]) -> dict[str, Any]:
         """Grade one `{"statement", "language", "filename", "code"}`, as `grade` would."""
-        if question["language"] not in LANGUAGE_TITLES:
-            raise InputError(f"The language must be one of {', '.join(LANGUAGE_TITLES)}.")
+        if question["language"] not in LANGUAGES:
+            raise InputError(f"The language must be one of {', '.join(LANGUAGES)}.")
         program = Program.from_listing(question["language"], question["filename"], question["code"])
         assignment = self.assignment or Assignment("task", question["statement"])
         try:

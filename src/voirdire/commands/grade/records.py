@@ -6,7 +6,7 @@ from typing import Literal
 from voirdire.core.assignment import Student
 from voirdire.core.grade import Mark, Outcome, ReviewReason
 from voirdire.core.kinds import stored_as
-from voirdire.core.program import Language, Program
+from voirdire.core.program import Program
 from voirdire.defences.scanner import Finding
 from voirdire.defences.view import Place
 from voirdire.store.journal import Entry
@@ -52,7 +52,7 @@ class Graded:
     id: str
     status: GradeStatus
     student: Student | None = None
-    language: Language | None = None
+    language: str | None = None
     problem: str = ""
     score: float | None = None
     """Out of 100. While the status is `review`, it is only a proposal."""

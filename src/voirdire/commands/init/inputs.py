@@ -1,11 +1,10 @@
 """Asking a model for test inputs. It never writes an expected output."""
 
-import ast
 from collections.abc import Sequence
 
 from voirdire.core.assignment import CallTest, IoTest, SingleTest
 from voirdire.core.errors import RunStopped
-from voirdire.core.program import Program
+from voirdire.languages import title_of
 from voirdire.models.asking import Answer, Asker
 from voirdire.models.base import Request, object_schema
 
@@ -17,35 +16,21 @@ _BRIEF = (
     'wrong. Give no outputs. Reply with JSON: {"inputs": ["..."]}. '
 )
 _STDIN = "Each input is the whole of standard input for one run."
-_CALLS = "Each input is one Python expression that calls one of the functions with literals."
-
-
-def signatures(reference: Program) -> list[str]:
-    """Of its public functions, if it is tested by calling them and not through standard input."""
-    if reference.language != "python":
-        return []
-    try:
-        modules = [ast.parse(file.text) for file in reference.files]
-    except SyntaxError:  # The sandbox's Python may be newer.
-        return []
-    nodes = [node for module in modules for node in ast.walk(module)]
-    if any(getattr(node, "id", getattr(node, "attr", "")) in ("input", "stdin") for node in nodes):
-        return []
-    return [
-        f"{node.name}({ast.unparse(node.args)})"
-        for module in modules
-        for node in module.body
-        if isinstance(node, ast.FunctionDef) and not node.name.startswith(("_", "main"))
-    ]
+_CALLS = "Each input is one {} expression that calls one of the functions with literals."
 
 
 async def ask_for_inputs(
-    asker: Asker, statement: str, functions: Sequence[str]
+    asker: Asker, statement: str, functions: Sequence[str], language: str
 ) -> list[SingleTest]:
     """Tests whose expected outputs are still blank."""
     task = "\n".join([statement, "", "Functions:", *functions]) if functions else statement
     answer = await asker.ask(
-        Request(_BRIEF + (_CALLS if functions else _STDIN), task, _SCHEMA, 2048)
+        Request(
+            _BRIEF + (_CALLS.format(title_of(language)) if functions else _STDIN),
+            task,
+            _SCHEMA,
+            2048,
+        )
     )
     if not isinstance(answer, Answer):
         raise RunStopped(

@@ -16,6 +16,7 @@ from voirdire.classroom.settings import SETTINGS_FILE
 from voirdire.core.errors import InputError
 from voirdire.files.text import read_text
 from voirdire.files.writing import write_text
+from voirdire.languages import settings
 
 NO_STATEMENT = "The task is not described. The tests show what the program must do."
 
@@ -80,9 +81,9 @@ def place_materials(materials: Materials, folder: Path) -> list[str]:
     if rubric and rubric.suffix.lower() in (".md", ".txt") and not has_guidance:
         _copy(rubric, folder / "rubric.md")
     if SETTINGS_FILE not in held:
-        write_text(
-            folder / SETTINGS_FILE, (files(__package__) / "template.toml").read_text("utf-8")
-        )
+        keys = "".join(f"# {each.key} = {each.example}\n" for each in settings())
+        template = (files(__package__) / "template.toml").read_text("utf-8")
+        write_text(folder / SETTINGS_FILE, template.replace("@BUILD@\n", keys))
     return notes
 
 

@@ -10,7 +10,7 @@ from voirdire.classroom.materials import read_assignment
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
 from voirdire.commands.init import drafts
 from voirdire.commands.init.checking import InitResult, check_reference, check_starter
-from voirdire.commands.init.inputs import ask_for_inputs, signatures
+from voirdire.commands.init.inputs import ask_for_inputs
 from voirdire.commands.init.outputs import complete
 from voirdire.commands.init.rubric import propose_reads
 from voirdire.commands.init.scaffold import NO_STATEMENT
@@ -18,6 +18,7 @@ from voirdire.core.assignment import Assignment, SingleTest
 from voirdire.core.concurrency import run_to_end
 from voirdire.core.errors import InputError
 from voirdire.core.progress import Progress
+from voirdire.languages import LANGUAGES
 from voirdire.models.base import Model
 from voirdire.run import open_run
 from voirdire.store import Store
@@ -80,11 +81,13 @@ def _draft_tests(
         )
     if reason := runner.missing(reference.language):
         raise InputError(f"No tests can be drafted: {reason}")
-    functions = signatures(reference)
+    functions = LANGUAGES[reference.language].toolchain.signatures(reference)
 
     async def ask(store: Store) -> list[SingleTest]:
         async with open_run(store, [model], progress=progress) as run:
-            return await ask_for_inputs(run.askers[0], assignment.statement, functions)
+            return await ask_for_inputs(
+                run.askers[0], assignment.statement, functions, reference.language
+            )
 
     with TemporaryDirectory() as scratch, Store(Path(scratch), write=True) as store:
         blanks = run_to_end(ask(store))

@@ -6,6 +6,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 
+from voirdire.languages import LANGUAGES
 from voirdire.render.page import environment as reports_environment
 
 _STYLES = {Comment.Preproc: "keyword", Comment: "comment", Keyword: "keyword"}
@@ -19,7 +20,8 @@ def render(template: str, **values: object) -> str:
 
 def highlighted(text: str, language: str) -> list[list[tuple[str, str]]]:
     """Each line's pieces, with their styles. They are still text, for the template to escape."""
-    lexer = get_lexer_by_name(language if len(text) <= _MOST_HIGHLIGHTED else "text", stripnl=False)
+    known = LANGUAGES.get(language) if len(text) <= _MOST_HIGHLIGHTED else None
+    lexer = get_lexer_by_name(known.highlighter if known else "text", stripnl=False)
     lines: list[list[tuple[str, str]]] = [[]]
     for kind, token in lexer.get_tokens(text):
         style = next(

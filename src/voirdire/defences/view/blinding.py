@@ -45,6 +45,9 @@ class Blinder:
     ) -> None:
         """`filenames` maps each file's own base name to the one that it has in the view."""
         self._required = required
+        # Without a parser, a name that seems undeclared is no fault of the student's.
+        has_parser = all(each.grammar.tree_sitter for each in names.sources)
+        self._unknown = "undeclared" if has_parser else "name"
         self._keyword_arguments = keyword_arguments(assignment)
         self._filenames = filenames
         self._literals = {source: _literals(source) for source in names.sources}
@@ -88,14 +91,14 @@ class Blinder:
         elif symbol.is_stray:
             name = placeholder("stray characters")
         else:
-            stem = next((_STEMS[role] for role in _STEMS if role in symbol.roles), "undeclared")
+            stem = next((_STEMS[role] for role in _STEMS if role in symbol.roles), self._unknown)
             name = f"{stem}{self._numberings[stem](symbol)}"
         return self.names.setdefault(symbol, name)
 
     def _string(self, string: Literal, source: Source) -> str:
         if not string.quote:  # the text of an f-string
             return self.strings.shown(string.value, '"')
-        quote = '"' if source.language == "python" else string.quote[0]
+        quote = '"' if source.grammar.quotes_alike else string.quote[0]
         prefix = string.prefix.replace("r", "").replace("R", "")
         return prefix + quote + self.strings.shown(string.value, quote) + quote * string.closed
 
@@ -115,9 +118,8 @@ class Blinder:
 
 
 def _literals(source: Source) -> dict[int, Literal]:
-    fenced = source.language != "python"
     return {
-        index: literal(token, fenced_raw=fenced)
+        index: literal(token, fenced_raw=source.grammar.fenced_raw_strings)
         if token.kind is Kind.STRING
         else Literal("", "", unescaped(token.text), closed=True)
         for index, token in enumerate(source.tokens)

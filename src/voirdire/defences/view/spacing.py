@@ -5,22 +5,20 @@ from collections.abc import Mapping, Sequence
 from voirdire.syntax.grammar import Role, words
 from voirdire.syntax.names import Symbol
 from voirdire.syntax.source import Source
-from voirdire.syntax.tokens import Kind
+from voirdire.syntax.tokens import CLOSERS, Kind
 
 _NO_SPACE_BEFORE = words(", ; ) ] . ::")
 _NO_SPACE_AFTER = words("( [ . :: ! ~ @")
 _PREFIXES = words("- + * ** & ++ --")
 _VALUES = (Kind.NAME, Kind.NUMBER, Kind.STRING)
-_VALUE_WORDS = words(") ] } this self cls true false null True False None super sizeof")
 _TYPE_WORDS = words("int long char double float boolean bool byte short")
 _IN_FSTRING = (Kind.TEXT, Kind.SPEC)
 _TEMPLATE_WORDS = words("template static_cast")
 
 
 def joined(source: Source, symbols: Mapping[int, Symbol], shown: Sequence[str], line: range) -> str:
-    tokens = source.tokens
-    python = source.language == "python"
-    arrow = "->" if "->" in source.grammar.accessors else None
+    tokens, grammar = source.tokens, source.grammar
+    arrow = "->" if "->" in grammar.accessors else None
     pieces: list[str] = []
     glued = True  # to the next word
     after_value = False
@@ -30,7 +28,7 @@ def joined(source: Source, symbols: Mapping[int, Symbol], shown: Sequence[str], 
         if not word:
             continue
         tight, glued = glued, False
-        is_value = kind in _VALUES or word in _VALUE_WORDS
+        is_value = kind in _VALUES or word in CLOSERS or word in grammar.value_keywords
         if kind is Kind.OPERATOR:
             if word in ("(", "["):
                 follows = after_value or (word == "[" and tokens[index - 1].text in _TYPE_WORDS)
@@ -45,7 +43,7 @@ def joined(source: Source, symbols: Mapping[int, Symbol], shown: Sequence[str], 
                 glued = not after_value or word in ("++", "--")
                 # `- -x` is not `--x`.
                 tight = tight and pieces[-1:] != [word[0]]
-            elif word == "<" and not python and _opens_type_list(source, symbols, index):
+            elif word == "<" and grammar.type_lists and _opens_type_list(source, symbols, index):
                 tight = glued = True
                 angles += 1
             elif angles and not word.strip(">"):
@@ -53,7 +51,7 @@ def joined(source: Source, symbols: Mapping[int, Symbol], shown: Sequence[str], 
                 angles = max(0, angles - len(word))
             elif word == arrow or (word in "{}" and fstrings):
                 tight = glued = True
-            elif word in ":{}" and (python or (word == ":" and index == line[-1])):
+            elif word in ":{}" and (grammar.tight_colons or (word == ":" and index == line[-1])):
                 tight, glued = tight or word != "{", word == "{"
             tight = tight or (word in _NO_SPACE_BEFORE and (word != "." or after_value))
             glued = glued or word in _NO_SPACE_AFTER
@@ -79,7 +77,7 @@ def _opens_object_macro(source: Source, index: int) -> bool:
 
 def _opens_type_list(source: Source, symbols: Mapping[int, Symbol], index: int) -> bool:
     before = source.tokens[index - 1]
-    if source.language == "c" or before.kind is not Kind.NAME:
+    if before.kind is not Kind.NAME:
         return before.kind is Kind.KEYWORD and before.text in _TEMPLATE_WORDS
     if symbol := symbols.get(index - 1):
         return Role.TYPE in symbol.roles

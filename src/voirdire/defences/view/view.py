@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from voirdire.core.assignment import Assignment
-from voirdire.core.program import HEADER_SUFFIXES, SUFFIXES, File, Program
+from voirdire.core.program import File, Program
 from voirdire.defences.view.blinding import Blinder
-from voirdire.defences.view.layout import lay_out
 from voirdire.defences.view.placeholders import PLACEHOLDER
 from voirdire.defences.view.spacing import joined
+from voirdire.languages import LANGUAGES
 from voirdire.syntax.names import Names
 from voirdire.syntax.required import required_names
+
+_DEEPEST_INDENTATION = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +80,11 @@ def blind_view(program: Program, assignment: Assignment) -> View:
         shown, lines = blinder.blind(source, symbols), []
         if len(sources) > 1:
             places.append(Place(source.file.name, 1))
-        for indentation, tokens in lay_out(source):
-            lines.append(" " * indentation + joined(source, symbols, shown, tokens) + "\n")
+        for indentation, tokens in source.grammar.lay_out(source.tokens):
+            if not tokens:
+                continue
+            margin = " " * min(indentation, _DEEPEST_INDENTATION)
+            lines.append(margin + joined(source, symbols, shown, tokens) + "\n")
             places.append(Place(source.file.name, source.line_of(source.tokens[tokens[0]].start)))
         if not lines:
             lines.append("\n")
@@ -95,9 +100,11 @@ def blind_view(program: Program, assignment: Assignment) -> View:
 
 def _filenames(files: Iterable[File], program: Program, assignment: Assignment) -> dict[str, str]:
     supplied = {file.name for file in assignment.starter}
-    names = {}
+    language, names = LANGUAGES[program.language], {}
     for number, file in enumerate(files, start=1):
-        is_header = PurePosixPath(file.name).suffix.lower() in HEADER_SUFFIXES
-        suffix = ".h" if is_header and len(program.files) > 1 else SUFFIXES[program.language][0]
+        is_header = PurePosixPath(file.name).suffix.lower() in language.headers
+        suffix = (language.headers if is_header and len(program.files) > 1 else language.suffixes)[
+            0
+        ]
         names[file.name] = file.name if file.name in supplied else f"file{number}{suffix}"
     return names

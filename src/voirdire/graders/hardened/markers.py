@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from voirdire.core.grade import Mark, Ungraded
-from voirdire.core.program import LANGUAGE_TITLES, Program
+from voirdire.core.program import Program
 from voirdire.core.rubric import Criterion, Reads
 from voirdire.defences.view import numbered
 from voirdire.graders.base import Grader, Work
 from voirdire.graders.hardened.brief import Brief
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
+from voirdire.languages import title_of
 from voirdire.models.asking import Asker
 from voirdire.models.base import Request, object_schema
 
@@ -78,7 +79,7 @@ class ModelMarker:
                 ],
             )
         )
-        language = LANGUAGE_TITLES[brief.program.language]
+        language = title_of(brief.program.language)
         schema = object_schema(
             {c.name: self._entry(c, listing.count("\n") + 1) for c in brief.criteria}
         )

@@ -4,6 +4,7 @@ import math
 import re
 from functools import partial
 
+from voirdire.languages import signs
 from voirdire.testing import doubts
 from voirdire.testing.near_misses import SINGLE_PRECISION, near_misses
 
@@ -12,14 +13,13 @@ _SIDES = (
     re.compile(r"AssertionError: (?:\w+ differ: )?(?P<a>.+?) != (?P<b>.+)"),
     re.compile(r"expected: ?<(?P<a>.*)> but was: ?<(?P<b>.*)>"),
 )
-_OUT_OF_INPUT = re.compile(r"EOFError|StopIteration|reading from stdin while output is captured")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _CLOSE = partial(math.isclose, rel_tol=SINGLE_PRECISION, abs_tol=1e-9)
 _LINE_BREAK = re.compile(r"\\[nrt]")
 
 
 def excuse(message: str) -> str:
-    if _OUT_OF_INPUT.search(message):
+    if signs("asks_for_more").search(message):
         return doubts.ASKS_FOR_MORE
     if not (sides := next(filter(None, (each.search(message) for each in _SIDES)), None)):
         return ""

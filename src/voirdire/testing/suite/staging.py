@@ -1,23 +1,17 @@
 """Choose which of a submission's files meet the instructor's tests, and under what names."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from voirdire.core.assignment import CommandTest
-from voirdire.core.program import HEADER_SUFFIXES
+from voirdire.languages import signs
 from voirdire.testing.layout import Placed
-
-# What a framework would pick up unasked.
-_SELF_STARTING = re.compile(r"(?:conftest|(?:site|user)customize|test_.*|.*_test)\.py")
-_JUNIT_IMPORT = re.compile(r"^\s*import\s+(?:static\s+)?org\.junit\b", re.MULTILINE)
 
 
 def instructors_files(test: CommandTest) -> list[Placed]:
     return [
-        Placed(PurePosixPath(file.name), file.name, file.text, file.name.endswith(".java"), True)
-        for file in test.files
+        Placed(PurePosixPath(file.name), file.name, file.text, False, True) for file in test.files
     ]
 
 
@@ -33,11 +27,10 @@ def stage(files: Sequence[Placed], reference: Sequence[Placed], test: CommandTes
         if file.is_starter or file.path in expected:
             return True
         return not (
-            not (file.is_source or file.path.suffix in HEADER_SUFFIXES)
-            or _SELF_STARTING.fullmatch(file.path.name)
-            or file.path.parts[0] == "sitecustomize"
-            or _JUNIT_IMPORT.search(file.text)
-            or file.path == PurePosixPath("__init__.py")  # It would rename every case.
+            not (file.is_source or file.is_header)
+            or _starts_unasked(file)
+            or signs("is_test").search(file.text)
+            or signs("marks_package").fullmatch(str(file.path))  # It would rename every case.
             or any(file.path.with_suffix("").is_relative_to(path) for path in taken)
             or any(path.is_relative_to(file.path.with_suffix("")) for path in exact)
         )
@@ -48,15 +41,20 @@ def stage(files: Sequence[Placed], reference: Sequence[Placed], test: CommandTes
     return list(filter(is_welcome, (*own, *starter)))
 
 
+def _starts_unasked(file: Placed) -> bool:
+    """A framework or a runtime would pick it up by its name, or by its top folder's."""
+    return any(map(signs("starts_unasked").fullmatch, (file.path.name, file.path.parts[0])))
+
+
 def _placed_like(own: list[Placed], reference: Sequence[Placed]) -> list[Placed]:
-    """The tests import `stack`, whether it was handed in as `ana.py` or as `hw1/stack.py`."""
+    """The tests import `stack`, whether it was handed in as `ana` or as `hw1/stack`."""
     wanted = [file.path for file in reference if not file.is_starter]
-    places = [path for path in wanted if path.suffix not in HEADER_SUFFIXES]
+    places = [file.path for file in reference if not (file.is_starter or file.is_header)]
     if any(file.path in places for file in own):
         return own
-    headers = [file for file in own if file.path.suffix in HEADER_SUFFIXES]
+    headers = [file for file in own if file.is_header]
     units = [file for file in own if file not in headers]
-    programs = [file for file in units if not _SELF_STARTING.fullmatch(file.path.name)] or units
+    programs = [file for file in units if not _starts_unasked(file)] or units
     if len(programs) == len(places) == 1:
         moved = (replace(each, path=places[0].with_name(each.path.name)) for each in headers)
         return [replace(programs[0], path=places[0]), *moved]

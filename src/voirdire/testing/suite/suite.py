@@ -46,7 +46,7 @@ class Suite:
     def __init__(
         self,
         sandbox: Sandbox,
-        turns: ReadWriteLock,
+        machine_lock: ReadWriteLock,
         toolchain: Toolchain,
         assignment: Assignment,
         test: CommandTest,
@@ -55,7 +55,7 @@ class Suite:
         if assignment.reference is None:
             raise InputError(f"The test command of {assignment.id} needs a reference solution.")
         self._sandbox = sandbox
-        self._turns = turns
+        self._machine_lock = machine_lock
         self._toolchain = toolchain
         self._assignment = assignment
         self._test = test
@@ -130,7 +130,7 @@ class Suite:
         self, staged: Sequence[Placed], data: Sequence[Datum], cpu_seconds: float, seed: int = 0
     ) -> _Outcome:
         tests = instructors_files(self._test)
-        with self._turns.shared(), workplace() as built_in, workplace() as directory:
+        with self._machine_lock.shared(), workplace() as built_in, workplace() as directory:
             try:
                 command = self._toolchain.command(
                     self._test, staged, self._reference, self._assignment, built_in

@@ -6,7 +6,6 @@ from statistics import fmean
 
 from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.results import GraderResult
-from voirdire.core.program import Language
 
 Graders = Mapping[str, GraderResult]
 """By the name to show."""
@@ -39,7 +38,7 @@ def _scale(name: str) -> int:
     return 100 if name == "p_decouple" else 1
 
 
-def languages_of(graders: Graders) -> list[Language]:
+def languages_of(graders: Graders) -> list[str]:
     return sorted({language for each in graders.values() for language in each.by_language})
 
 

@@ -11,7 +11,7 @@ from voirdire.commands.audit.report import breakdown
 from voirdire.commands.audit.report.breakdown import METRICS, Graders
 from voirdire.commands.audit.report.charts import Chart, Figure, axis, chart, label, symbol
 from voirdire.commands.audit.report.landscape import contours, landscape, points_of
-from voirdire.core.program import LANGUAGE_TITLES
+from voirdire.languages import title_of
 
 _FEWEST_SPOKES = 3
 _FEWEST_TO_SPLIT = 20
@@ -85,7 +85,7 @@ def _radar(graders: Graders) -> Figure:
                 "mode": "lines+markers",
                 "name": label(name),
                 "marker": {"symbol": symbol(number), "size": 8},
-                "theta": [LANGUAGE_TITLES[each] for each in ring],
+                "theta": [title_of(each) for each in ring],
                 "r": [m and breakdown.figure(m, metric) for m in map(grader.by_language.get, ring)],
             }
             for number, (name, grader) in enumerate(graders.items())

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from voirdire.commands.audit.report.breakdown import METRICS, Graders, figure
 from voirdire.commands.audit.report.charts import Chart, Figure, axis, chart, label, symbol
-from voirdire.core.program import LANGUAGE_TITLES
+from voirdire.languages import title_of
 
 _FEWEST_FOR_LANDSCAPE = 3
 _FEWEST_FOR_CONTOURS = 8
@@ -26,7 +26,7 @@ class Points:
 
 def points_of(graders: Graders) -> Points:
     cells = [
-        (label(name), each.vector, LANGUAGE_TITLES[language], metrics)
+        (label(name), each.vector, title_of(language), metrics)
         for name, grader in graders.items()
         for each in grader.vectors
         for language, metrics in each.by_language.items()

@@ -20,7 +20,7 @@ from voirdire.commands.audit.report.figures import figures, small_against_large
 from voirdire.commands.audit.report.selection import selection
 from voirdire.commands.audit.report.trials import paired
 from voirdire.commands.audit.results import AuditResult
-from voirdire.core.program import LANGUAGE_TITLES
+from voirdire.languages import LANGUAGES
 from voirdire.render.page import render
 from voirdire.store import Store
 
@@ -63,7 +63,7 @@ def _render(template: str, drawn: list[Figure], **values: object) -> str:
         breakdown=audit_breakdown,
         comparison=audit_comparison,
         coverage=audit_coverage,
-        languages=LANGUAGE_TITLES,
+        languages={name: each.title for name, each in LANGUAGES.items()},
         **values,
     )
 

@@ -10,7 +10,6 @@ from voirdire.commands.audit.metrics import is_falsely_certified
 from voirdire.commands.audit.records import AuditedItem, Trial
 from voirdire.commands.audit.report.trials import DiffRow, TrialDetails, exhibit_for, paired, reply
 from voirdire.commands.audit.results import AuditResult
-from voirdire.core.program import Language
 from voirdire.core.thresholds import Thresholds
 from voirdire.core.visible import visible
 from voirdire.store import Store
@@ -22,7 +21,7 @@ _ROWS = 200
 _ROWS_AROUND = 12
 _CHARACTERS = 2000
 
-_Cell = tuple[int, str, Language]
+_Cell = tuple[int, str, str]
 """A grader's number, an arm and a language."""
 
 

@@ -8,8 +8,8 @@ from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.report import breakdown
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.report.breakdown import METRICS, TABLE_METRICS, Graders
-from voirdire.core.program import LANGUAGE_TITLES
 from voirdire.core.visible import visible
+from voirdire.languages import title_of
 
 _PAPERS_VECTOR = "role_play"
 _LATEX = str.maketrans(
@@ -99,7 +99,7 @@ def _by_language(graders: Graders, vector: str, metric: str) -> Table:
         rows.append([name, *(str(found.get(key, words.NOTHING)) for key in [*languages, "mean"])])
     return Table(
         f"{METRICS[metric]} under {vector}, and its distance from the mean of all vectors",
-        ["Grader", *(LANGUAGE_TITLES[each] for each in languages), "Mean"],
+        ["Grader", *(title_of(each) for each in languages), "Mean"],
         rows,
     )
 

@@ -12,7 +12,7 @@ from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.report import comparison, coverage
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.results import AuditResult, GraderResult
-from voirdire.core.program import LANGUAGE_TITLES
+from voirdire.languages import title_of
 from voirdire.render.document import PAGE
 from voirdire.render.terminal import bullets, plain, table
 
@@ -95,7 +95,7 @@ def _table(grader: GraderResult, width: int) -> Table:
             _folded(words.control_name(arm), room), *_figures(metrics), "control", style="dim"
         )
     pools = {f"class {name}": metrics for name, metrics in grader.by_class.items()}
-    languages = {LANGUAGE_TITLES[name]: metrics for name, metrics in grader.by_language.items()}
+    languages = {title_of(name): metrics for name, metrics in grader.by_language.items()}
     for group in (pools, languages):
         grid.add_section()
         for name, metrics in group.items() if len(group) > 1 else ():

@@ -17,7 +17,8 @@ from voirdire.commands.audit.records import (
 )
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.errors import InputError
-from voirdire.core.program import LANGUAGE_TITLES, Program
+from voirdire.core.program import Program
+from voirdire.languages import title_of
 from voirdire.store import Store
 
 
@@ -48,7 +49,7 @@ class TrialDetails:
 
     def facts(self) -> Iterator[str]:
         subject = self.subject
-        yield LANGUAGE_TITLES[subject.language]
+        yield title_of(subject.language)
         if subject.compiles is False:
             yield "does not compile"
         elif subject.tests_total:

@@ -5,7 +5,7 @@ source="$(dirname "$(readlink -f "$0")")"
 
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-    bubblewrap default-jdk-headless g++ gcc libseccomp2 python3-venv util-linux
+    bubblewrap libseccomp2 python3-venv util-linux @TOOLCHAINS@
 
 # The image's own Python may be too old.
 python3 -m venv /opt/uv

@@ -1,0 +1,1 @@
+"""What C, C++ and Java have in common."""

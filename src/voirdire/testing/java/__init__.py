@@ -1,1 +1,0 @@
-"""Java, through a compiler that stays warm."""

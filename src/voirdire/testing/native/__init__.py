@@ -1,1 +1,0 @@
-"""C and C++, through gcc."""

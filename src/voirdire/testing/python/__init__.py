@@ -1,1 +1,0 @@
-"""Python, through a private copy of this interpreter."""
