@@ -16,6 +16,8 @@ type Tone = Literal["plain", "strong", "faint", "good", "doubtful", "bad"]
 class Text:
     text: str
     tone: Tone = "plain"
+    indent: int = 0
+    """In the terminal, of every line."""
 
 
 @dataclass(frozen=True, slots=True)

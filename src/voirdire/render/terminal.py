@@ -7,7 +7,8 @@ from itertools import dropwhile
 import rich.table
 import rich.text
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.padding import Padding
 
 from voirdire.core.visible import visible
 from voirdire.render.document import (
@@ -34,7 +35,7 @@ _STYLES: dict[Tone, str] = {
     "bad": "red",
 }
 
-type _Printed = rich.text.Text | rich.table.Table | None
+type _Printed = RenderableType | None
 """None asks for a blank line, which is given only between two things."""
 
 
@@ -93,8 +94,8 @@ def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
         match block:
             case Line(text, tone):
                 yield _unbroken(text, _STYLES[tone])
-            case Text(text, tone):
-                yield plain(text, _STYLES[tone])
+            case Text(indent=indent):
+                yield Padding.indent(_styled(block), indent) if indent else _styled(block)
             case Headline():
                 yield from (*steps, None, plain(block.text, f"bold {_STYLES[block.tone]}"))
                 yield from _printed([Bullets(block.details)])

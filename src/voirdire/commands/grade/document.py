@@ -53,7 +53,7 @@ def _headline(result: ClassResult) -> Headline:
     if not result.finished:
         steps.append("Grading is unfinished. The same command asks only for what is missing.")
     if queue:
-        steps.append("Decide the rest, who have no final mark until then:")
+        steps.append("The rest have no final mark until you decide them:")
     return Headline(
         f"{counts['graded']:,} graded, {counts['review']:,} for you to review, "
         f"{counts['ungraded']:,} ungraded.",

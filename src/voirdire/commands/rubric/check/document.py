@@ -6,6 +6,7 @@ from statistics import fmean
 from voirdire.commands.rubric.blocks import the_edit, tone_of, verdict_cell, warnings
 from voirdire.commands.rubric.check import wording
 from voirdire.commands.rubric.check.changed_pairs import changed_pairs_section
+from voirdire.commands.rubric.check.evidence import LossEvidence
 from voirdire.commands.rubric.check.groups import GroupResult
 from voirdire.commands.rubric.check.history import PastCheck
 from voirdire.commands.rubric.check.records import lean
@@ -27,7 +28,10 @@ from voirdire.render.figures import Bar
 
 _RECENT = 3
 _HEADINGS = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"
-_LEGEND = "Noise is the old rubric asked again. Losses are points of agreement."
+_LEGEND = (
+    "Noise is how often the old rubric, asked again, changes its verdict. Labels counts the "
+    "changed pairs that have one. Losses are points of agreement, as measured and at most."
+)
 
 
 def document(result: CheckResult, *, whole_history: bool = False) -> Document:
@@ -48,7 +52,7 @@ def _blocks(result: CheckResult, whole_history: bool) -> Iterator[Block]:
     if not plan.identical:
         yield Bullets(list(wording.findings(result)))
         yield the_edit(plan.old.text, plan.new.text, result.ending.causes)
-        rows = [_row(result, domain) for domain in result.domains]
+        rows = [_domain_row(result, domain) for domain in result.domains]
         rows += map(_group_row, result.groups[: wording.MOST_NAMED])
         charts = PageOnly(lambda: _charts(result))
         yield Section("By domain", [Table(_HEADINGS, rows), Text(_LEGEND, "faint"), charts])
@@ -60,31 +64,26 @@ def _blocks(result: CheckResult, whole_history: bool) -> Iterator[Block]:
     yield Text(" ".join([f"Seed {plan.settings.seed}.", *spent]), "faint")
 
 
-def _row(result: CheckResult, domain: DomainResult) -> tuple[str | Text, ...]:
-    evidence, noise = domain.evidence, domain.noise
-    return (
-        domain.domain,
-        f"{evidence.judged:,}/{domain.pairs:,}",
-        f"{evidence.changed:,} ({domain.changed:.0%})",
-        f"{noise.changed / noise.asked:.0%}" if noise else "-",
-        f"{len(evidence.losses):,}",
-        "-" if evidence.loss is None else f"{100 * evidence.loss:.1f}",
-        f"{100 * result.loss_at_most(domain):.1f}",
-        verdict_cell(domain.verdict),
-    )
+def _domain_row(result: CheckResult, domain: DomainResult) -> tuple[str | Text, ...]:
+    noise = f"{domain.noise.changed / domain.noise.asked:.0%}" if domain.noise else "-"
+    bound = f"{100 * result.loss_at_most(domain):.1f}"
+    cells = _cells(domain.evidence, domain.pairs, domain.changed, noise)
+    return domain.domain, *cells, bound, verdict_cell(domain.verdict)
 
 
 def _group_row(result: GroupResult) -> tuple[str | Text, ...]:
     found = result.evidence
+    cells = _cells(found, result.group.pairs, found.changed / found.judged, noise="-")
+    return f"where {wording.group_name(result)}", *cells, "-", verdict_cell(result.verdict)
+
+
+def _cells(found: LossEvidence, pairs: int, changed: float, noise: str) -> tuple[str, ...]:
     return (
-        f"where {wording.group_name(result)}",
-        f"{found.judged:,}/{result.group.pairs:,}",
-        f"{found.changed:,} ({found.changed / found.judged:.0%})",
-        "-",
+        f"{found.judged:,}/{pairs:,}",
+        f"{found.changed:,} ({changed:.0%})",
+        noise,
         f"{len(found.losses):,}",
         "-" if found.loss is None else f"{100 * found.loss:.1f}",
-        "-",
-        verdict_cell(result.verdict),
     )
 
 
