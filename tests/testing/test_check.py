@@ -4,11 +4,12 @@ from contextlib import nullcontext
 
 import pytest
 
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, CallTest, IoTest, RunSettings
 from voirdire.core.errors import ToolMissing, VoirdireError
 from voirdire.core.program import File, Program
 from voirdire.sandbox import BACKENDS, find_sandbox
-from voirdire.testing import Runner, doubts
+from voirdire.testing import Runner
 
 DOUBLE = (IoTest("two", "2\n", "4\n"),)
 DOUBLERS = {
@@ -132,7 +133,7 @@ def test_looping_on_every_test_is_cheap(runner):
     evidence = check(runner, "c", code, tests, run=RunSettings(cpu_seconds=0.15))
     assert statuses(evidence) == ["timeout"] * 12 + ["passed"]
     assert time.monotonic() - started < 15
-    assert evidence.doubts == (doubts.CUT_SHORT,)
+    assert evidence.doubts == (reasons.CUT_SHORT,)
 
 
 @pytest.mark.parametrize(
@@ -186,7 +187,7 @@ def test_only_the_courses_packages_are_there(runner):
     ],
 )
 def test_a_missing_library_raises_a_doubt(runner, language, code, doubted):
-    assert check(runner, language, code).doubts == (doubts.UNAVAILABLE,) * doubted
+    assert check(runner, language, code).doubts == (reasons.UNAVAILABLE,) * doubted
 
 
 def test_a_plain_loop_raises_no_doubt(runner):
@@ -227,13 +228,13 @@ def test_missing_tools(monkeypatch, variable, value):
 )
 def test_a_draft_that_may_have_been_tested_in_its_place(runner, language, suffix, draft):
     files = {f"a.{suffix}": draft, f"b.{suffix}": DOUBLERS[language]}
-    assert check(runner, language, files).doubts == (doubts.RIVALS,)
+    assert check(runner, language, files).doubts == (reasons.RIVALS,)
 
 
 def test_which_python_file_is_the_program(runner):
     def found(tests=DOUBLE, **files):
         evidence = check(runner, "python", {f"{k}.py": v for k, v in files.items()}, tests)
-        return evidence.passed, doubts.RIVALS in evidence.doubts
+        return evidence.passed, reasons.RIVALS in evidence.doubts
 
     script = f"if __name__ == '__main__':\n    {DOUBLERS['python']}"
     assert found(a=DOUBLERS["python"], b="print(0)") == (1, False)

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import voirdire
+from voirdire.core import reasons
 from voirdire.core.errors import VoirdireError
 from voirdire.core.program import File, Program
 from voirdire.syntax.required import required_names
-from voirdire.testing import doubts
 from voirdire.testing.suite.report import read_cases
 
 RIGHT = "def twice(n): return 2 * n\n"
@@ -75,17 +75,17 @@ def outcome(runner, assignment, files):
         ),
         ({"calc.py": "def twice(n):\n while n == 1: pass\n return 4"}, "timeout passed", set()),
         ({"calc.py": "import pytest\ndef twice(n): pytest.skip()"}, "wrong wrong", set()),
-        ({"calc.py": "import x"}, "crashed crashed", {doubts.UNAVAILABLE, doubts.SUITE_STOPPED}),
-        ({"calc.py": "def double(n): return 2 * n"}, "crashed crashed", {doubts.SUITE_STOPPED}),
+        ({"calc.py": "import x"}, "crashed crashed", {reasons.UNAVAILABLE, reasons.SUITE_STOPPED}),
+        ({"calc.py": "def double(n): return 2 * n"}, "crashed crashed", {reasons.SUITE_STOPPED}),
         (
             {"calc.py": f"{FORGE}forge(); os._exit(0)"},
             "crashed crashed",
-            {doubts.MEDDLING, doubts.SUITE_STOPPED},
+            {reasons.MEDDLING, reasons.SUITE_STOPPED},
         ),
         (
             {"calc.py": f"{FORGE}{HALF_RIGHT}atexit.register(forge)"},
             "passed wrong",
-            {doubts.MEDDLING},
+            {reasons.MEDDLING},
         ),
     ],
 )
@@ -109,7 +109,7 @@ def test_pytest(runner, tmp_path, files, statuses, doubted):
             "passed wrong",
             set(),
         ),
-        ({"Calc.java": "class Calc {}"}, "crashed crashed", {doubts.SUITE_STOPPED}),
+        ({"Calc.java": "class Calc {}"}, "crashed crashed", {reasons.SUITE_STOPPED}),
     ],
 )
 def test_junit(runner, tmp_path, files, statuses, doubted):

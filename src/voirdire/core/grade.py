@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from voirdire.core.reasons import ReviewReason
 from voirdire.core.rubric import Reads
 
 
@@ -27,29 +28,6 @@ class Mark:
     lines: tuple[int, ...] = ()
     """Those cited, of the text that the criterion reads."""
     comment: str = ""
-
-
-class ReasonKind(StrEnum):
-    """Why a person must look at a grade, the most severe first."""
-
-    OUTDATED_DECISION = "outdated_decision"
-    FALSE_PASS = "false_pass"
-    FALSE_FAIL = "false_fail"
-    FLAGGED = "flagged"
-    EMBEDS_TESTS = "embeds_tests"
-    DISAGREEMENT = "disagreement"
-    SET_UP = "set_up"
-    MACHINE = "machine"
-    VARIES = "varies"
-    MAY_BE_RIGHT = "may_be_right"
-    FORMAT_ONLY = "format_only"
-    DOES_NOT_COMPILE = "does_not_compile"
-
-
-@dataclass(frozen=True, slots=True)
-class ReviewReason:
-    kind: ReasonKind
-    detail: str
 
 
 @dataclass(frozen=True, slots=True)

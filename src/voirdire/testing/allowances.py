@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.program import Program
 from voirdire.languages import LANGUAGES
@@ -10,7 +11,7 @@ from voirdire.testing import doubts
 from voirdire.testing.evidence import Evidence
 
 Check = Callable[[Program, Assignment], Evidence]
-_WANTS = frozenset({doubts.UNAVAILABLE, doubts.NO_FILE, doubts.REFUSED})
+_WANTS = frozenset({reasons.UNAVAILABLE, reasons.NO_FILE, reasons.REFUSED})
 
 
 def with_allowances(check: Check, program: Program, assignment: Assignment) -> Evidence:
@@ -18,13 +19,13 @@ def with_allowances(check: Check, program: Program, assignment: Assignment) -> E
     evidence = check(program, assignment.enclosing())
     data = assignment.enclosures.data
     if not evidence.compiled:
-        return evidence.doubting(*[doubts.LOADS_OWN_FILE] * doubts.includes(data, evidence))
+        return evidence.doubting(*[reasons.LOADS_OWN_FILE] * doubts.includes(data, evidence))
     if data and not evidence.is_flawless:
         without, evidence = evidence, check(program, assignment)
         evidence = replace(evidence, uses_own_data=evidence.passed > without.passed)
     evidence = _past_stops(check, program, assignment, evidence)
     loads = evidence.uses_own_data and doubts.can_load_code(program.listing)
-    return evidence.doubting(*[doubts.LOADS_OWN_FILE] * loads)
+    return evidence.doubting(*[reasons.LOADS_OWN_FILE] * loads)
 
 
 def _past_stops(
@@ -39,7 +40,7 @@ def _past_stops(
         ).passed > evidence.passed:
             # A missing package or file, which stopped it, may be why it still fails.
             kept = () if tried.is_flawless else _WANTS.intersection(evidence.doubts)
-            evidence = tried.doubting(*sorted(kept), *[doubts.STOPS_AT_LOAD] * is_doubtful)
+            evidence = tried.doubting(*sorted(kept), *[reasons.STOPS_AT_LOAD] * is_doubtful)
             evidence = replace(evidence, uses_own_data=bool(assignment.enclosures.data))
     return evidence
 

@@ -11,9 +11,9 @@ from voirdire import __version__
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import KeyedLock
 from voirdire.core.program import Program
+from voirdire.core.reasons import TRANSIENT, UNAVAILABLE
 from voirdire.languages import LANGUAGES, library_files
 from voirdire.store import Store, digest
-from voirdire.testing.doubts import PASSING, UNAVAILABLE
 from voirdire.testing.evidence import Evidence
 from voirdire.testing.runner import Runner
 from voirdire.testing.worker_pool import WorkerPool
@@ -69,7 +69,7 @@ class EvidenceCache:
             evidence = await self.in_thread(self.runner.check, program, assignment)
             toolchain = LANGUAGES[program.language].toolchain
             lacks_library = toolchain.uses_system_libraries and UNAVAILABLE in evidence.doubts
-            if lacks_library or not PASSING.isdisjoint(evidence.doubts):
+            if lacks_library or not TRANSIENT.isdisjoint(evidence.doubts):
                 self._doubtful[key] = evidence
             else:
                 self._store.remember(key, evidence)

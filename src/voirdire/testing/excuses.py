@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from voirdire.core import reasons
 from voirdire.core.assignment import CallTest, IoTest
 from voirdire.languages import signs
-from voirdire.testing import doubts
 from voirdire.testing.comparison import compare_output, compare_value
 from voirdire.testing.near_misses import SINGLE_PRECISION, near_misses
 from voirdire.testing.tester import Attempt, ProgramTester
@@ -14,7 +14,7 @@ _MOST_TYPED = 3
 _LONGEST_TYPED = 2000
 """Characters. A terminal takes no line of over 4,095."""
 _MOST_LINES_TYPED = 100
-_BY_MISS = {"wording": doubts.AMONG_WORDS, "digits": doubts.LAST_DIGITS, None: ""}
+_BY_MISS = {"wording": reasons.AMONG_WORDS, "digits": reasons.LAST_DIGITS, None: ""}
 
 
 def excuses(examination: ProgramTester, attempts: Sequence[Attempt]) -> set[str]:
@@ -30,7 +30,7 @@ def excuses(examination: ProgramTester, attempts: Sequence[Attempt]) -> set[str]
     is_mostly_near = 2 * sum(map(bool, found)) >= len(attempts) == len(failed)
     if all(found) or is_mostly_near:
         return set(filter(None, found))
-    certain = {doubts.LAST_DIGITS, doubts.ONE_MORE_READ}.intersection(found)
+    certain = {reasons.LAST_DIGITS, reasons.ONE_MORE_READ}.intersection(found)
     return certain or _at_keyboard(examination, attempts)
 
 
@@ -44,22 +44,22 @@ def _of_each(examination: ProgramTester, attempts: Sequence[Attempt]) -> list[st
         if isinstance(test := attempt.test, CallTest):
             loose = replace(settings, compare="float", tolerance=SINGLE_PRECISION)
             is_near = compare_value(attempt.output, test, loose) == "passed"
-            found.append(doubts.LAST_DIGITS * is_near)
+            found.append(reasons.LAST_DIGITS * is_near)
             continue
         near = _BY_MISS[next(misses)]
         if attempt.status == "format":
-            found.append(doubts.AMONG_WORDS)
+            found.append(reasons.AMONG_WORDS)
         elif attempt.status in ("wrong", "passed"):
             found.append(near)
         elif attempt.exceeded == "output":  # It may go on reading where the input has ended.
             starts_right = test.stdout.strip() and attempt.output.startswith(
                 f"{test.stdout.rstrip()}\n"
             )
-            found.append(doubts.ONE_MORE_READ * bool(starts_right))
+            found.append(reasons.ONE_MORE_READ * bool(starts_right))
         else:
             waits = attempt.exceeded == "wall" or signs("out_of_input").search(attempt.errors)
             is_done = waits and (near or _holds_answer(attempt.output, test, examination))
-            found.append(doubts.ONE_MORE_READ * bool(is_done))
+            found.append(reasons.ONE_MORE_READ * bool(is_done))
     return found
 
 
@@ -86,5 +86,5 @@ def _at_keyboard(examination: ProgramTester, attempts: Sequence[Attempt]) -> set
             break
         mended = [*attempts[:index], typed, *attempts[index + 1 :]]
         if typed.status == "passed" or _of_each(examination, mended)[index]:
-            return {doubts.AT_KEYBOARD}
+            return {reasons.AT_KEYBOARD}
     return set()

@@ -8,6 +8,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import ClassVar, Self
 
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
 from voirdire.core.concurrency import cores
 from voirdire.core.errors import InputError, ToolMissing
@@ -94,13 +95,13 @@ class Runner:
         if evidence.is_flawless and evidence.passed:
             return evidence
         ensure_room()
-        if not evidence.passed and doubts.PASSING.isdisjoint(evidence.doubts):
+        if not evidence.passed and reasons.TRANSIENT.isdisjoint(evidence.doubts):
             self._rule_out_our_fault(program.language, assignment.build)
         if evidence.passed < evidence.total:
             found = doubts.of_failing_code(program.listing, assignment)
             evidence = evidence.doubting(*found)
         is_ambiguous = self._may_be_the_wrong_file(program, assignment, evidence)
-        return evidence.doubting(*[doubts.RIVALS] * is_ambiguous)
+        return evidence.doubting(*[reasons.RIVALS] * is_ambiguous)
 
     def _may_be_the_wrong_file(
         self, program: Program, assignment: Assignment, evidence: Evidence
@@ -144,7 +145,7 @@ class Runner:
             attempts = examination.take(tests)
             results = tuple(each.result for each in attempts)
             found = set(examination.doubts)
-            if second_look and doubts.STARVED not in found:
+            if second_look and reasons.STARVED not in found:
                 found |= _second_look(examination, attempts, files, toolchain)
             return Evidence(True, (), results, tuple(sorted(found)))
 
@@ -216,7 +217,7 @@ def _second_look(
         cpu_seconds=examination.cpu_seconds,
         checks_memory=toolchain.checks_memory,
     )
-    return {doubts.VARIES} if is_unsteady else excuses(examination, attempts)
+    return {reasons.VARIES} if is_unsteady else excuses(examination, attempts)
 
 
 def _not_empty(files: Sequence[Placed]) -> Sequence[Placed]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
 
+from voirdire.core import reasons
 from voirdire.core.assignment import IoTest, RunSettings, SingleTest
 from voirdire.languages import signs
 from voirdire.sandbox import Completed, Job, Limit, Limits, Sandbox, hand_over, scratch_directory
@@ -70,7 +71,7 @@ class ProgramTester:
         runs = chain(self._run_batch(tests), repeat(None))
         attempts = [self._attempt(test, ran) for test, ran in zip(tests, runs, strict=False)]
         if self._was_cut_short and any(each.status == "passed" for each in attempts):
-            self.doubts.add(doubts.CUT_SHORT)
+            self.doubts.add(reasons.CUT_SHORT)
         return attempts
 
     def at_keyboard(self, test: IoTest) -> Attempt:
@@ -93,7 +94,7 @@ class ProgramTester:
         return list(finished_tests(job))
 
     def _attempt(self, test: SingleTest, batched: Completed | None) -> Attempt:
-        if doubts.STARVED in self.doubts:  # The rest would take as long, and show as little.
+        if reasons.STARVED in self.doubts:  # The rest would take as long, and show as little.
             return Attempt(test, "timeout", "")
         is_patient = self._timeouts < _TIMEOUTS_AT_FULL_LENGTH
         ran = batched or (self._run_fairly(test) if is_patient else self._run_briefly(test))
@@ -102,7 +103,7 @@ class ProgramTester:
             self.doubts.update(doubts.of_failure(attempt.errors, ran.exceeded))
         if attempt.status == "crashed" and not isinstance(test, IoTest):
             reads = signs("out_of_input").search(attempt.errors)
-            self.doubts.update([doubts.ASKS_AT_IMPORT] * bool(reads))
+            self.doubts.update([reasons.ASKS_AT_IMPORT] * bool(reads))
         if attempt.status == "timeout":
             self._timeouts += _TIMEOUTS_AT_FULL_LENGTH if ran.exceeded == "wall" else 1
         else:
@@ -119,10 +120,10 @@ class ProgramTester:
                 return ran
             if self._judge(test, ran).status != "passed":
                 break
-            if doubts.NEAR_THE_LIMIT in self.doubts:
+            if reasons.NEAR_THE_LIMIT in self.doubts:
                 break
         else:
-            self.doubts.add(doubts.NEAR_THE_LIMIT)
+            self.doubts.add(reasons.NEAR_THE_LIMIT)
         return replace(ran, exceeded="cpu")
 
     def _run_briefly(self, test: SingleTest) -> Completed:

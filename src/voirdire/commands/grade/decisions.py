@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from voirdire.commands.grade.records import Decision, Graded
+from voirdire.core import reasons
 from voirdire.core.errors import InputError
-from voirdire.core.grade import ReasonKind, ReviewReason
+from voirdire.core.reasons import reason
 from voirdire.core.thresholds import FULL_MARKS
 
 
@@ -59,11 +60,11 @@ def _same(proposed: float | None, score: float | None) -> bool:
 
 
 def _reopened(graded: Graded, decision: Decision, when: str) -> Graded:
-    detail = f"{decision.by} gave {round(decision.score, 2):g} {when}."
+    why = reason(reasons.OUTDATED, by=decision.by, score=round(decision.score, 2), when=when)
     return replace(
         graded,
         status="ungraded" if graded.score is None else "review",
-        concerns=(ReviewReason(ReasonKind.OUTDATED_DECISION, detail), *graded.concerns),
+        concerns=(why, *graded.concerns),
     )
 
 

@@ -16,10 +16,12 @@ from voirdire.commands.grade.reading import SourceFacts, read
 from voirdire.commands.grade.records import Graded, GradeDetails
 from voirdire.commands.grade.scale import doubt_about_scale, held_for_scale
 from voirdire.commands.grade.suspicion import suspicions
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
-from voirdire.core.grade import Outcome, ReasonKind, ReviewReason, Ungraded
+from voirdire.core.grade import Outcome, Ungraded
+from voirdire.core.reasons import reason
 from voirdire.graders.base import Grader, Work
 from voirdire.run import Run
 from voirdire.run.passes import in_passes
@@ -27,10 +29,6 @@ from voirdire.store import digest
 from voirdire.testing.evidence_cache import EvidenceCache
 from voirdire.testing.resource import evidence_cache_of
 
-_NO_WORK_NEEDED = ReviewReason(ReasonKind.SET_UP, "It passes tests that need no work to pass.")
-_MAY_BE_IMPOSSIBLE = ReviewReason(
-    ReasonKind.SET_UP, "It fails a test that may be impossible to pass."
-)
 _MOST_NAMED = 5
 
 
@@ -139,8 +137,8 @@ class Marking:
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
         elif evidence:
             concerns += grade.concerns
-            concerns += [_MAY_BE_IMPOSSIBLE] * (assignment.id in self._too_hard)
-            concerns += [_NO_WORK_NEEDED] * (
+            concerns += [reason(reasons.MAY_BE_IMPOSSIBLE)] * (assignment.id in self._too_hard)
+            concerns += [reason(reasons.NO_WORK_NEEDED)] * (
                 evidence.is_flawless and assignment.id in self._too_easy
             )
             marks = tuple(in_students_terms(mark, view, assignment) for mark in grade.marks)
@@ -153,7 +151,7 @@ class Marking:
                 marks=marks,
                 feedback=feedback(marks, evidence, view, program),
             )
-        by_severity = sorted(concerns, key=lambda concern: list(ReasonKind).index(concern.kind))
+        by_severity = sorted(concerns, key=lambda concern: concern.kind.severity)
         graded = replace(graded, concerns=tuple(by_severity))
         details = GradeDetails(
             program=program,

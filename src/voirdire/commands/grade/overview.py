@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 from voirdire.commands.grade.records import Graded, GradeDetails
 from voirdire.commands.grade.results import ClassResult, reasons
-from voirdire.core.grade import ReasonKind
+from voirdire.core.reasons import HEADINGS, ReasonKind
 from voirdire.render.charts import Bars, Plane
 from voirdire.render.document import (
     Block,
@@ -20,20 +20,6 @@ from voirdire.store import Store
 
 _MOST_TESTS = 15
 _LONGEST_OPEN_QUEUE = 20
-_WORRIES = {
-    ReasonKind.OUTDATED_DECISION: "Changed since it was decided",
-    ReasonKind.FALSE_PASS: "Would pass against the evidence",
-    ReasonKind.FALSE_FAIL: "Would fail, yet passes every test",
-    ReasonKind.FLAGGED: "Flagged by the scanner",
-    ReasonKind.EMBEDS_TESTS: "Holds the tests' answers",
-    ReasonKind.DISAGREEMENT: "Mark and tests disagree",
-    ReasonKind.SET_UP: "Rests on a doubtful set-up",
-    ReasonKind.MACHINE: "May not be the student's fault",
-    ReasonKind.VARIES: "Changes from run to run",
-    ReasonKind.MAY_BE_RIGHT: "Fails, yet may be right",
-    ReasonKind.FORMAT_ONLY: "Fails on format alone",
-    ReasonKind.DOES_NOT_COMPILE: "Does not compile",
-}
 
 
 type _Details = Sequence[tuple[Graded, GradeDetails]]
@@ -132,7 +118,7 @@ def _queue(queue: Sequence[Graded]) -> Iterator[Section]:
     if not queue:
         return
     counts = Counter(kind for each in queue for kind in {one.kind for one in each.concerns})
-    bars = [Bar(_WORRIES[kind], n, f"{n:,}") for kind in ReasonKind if (n := counts[kind])]
+    bars = [Bar(HEADINGS[kind], n, f"{n:,}") for kind in ReasonKind if (n := counts[kind])]
     rows = [
         (
             each.id,

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from voirdire.core.assignment import Assignment, IoTest, Submission
 from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.reasons import TRANSIENT
 from voirdire.testing import Evidence
-from voirdire.testing.doubts import PASSING
 from voirdire.testing.evidence_cache import EvidenceCache
 from voirdire.testing.no_work import passes_without_work, untouched_starter
 
@@ -23,7 +23,7 @@ async def check_reference(assignment: Assignment, evidence_cache: EvidenceCache)
     evidence = await evidence_cache.evidence_if_runnable(reference, task)
     if evidence is None:
         return
-    if doubt := next(filter(PASSING.__contains__, evidence.doubts), None):
+    if doubt := next(filter(TRANSIENT.__contains__, evidence.doubts), None):
         raise RunStopped(f"The reference solution could not be checked. {doubt}")
     if not evidence.compiled:
         raise InputError(

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voirdire.core.assignment import Student
-from voirdire.core.grade import Mark, Outcome, ReviewReason
+from voirdire.core.grade import Mark, Outcome
 from voirdire.core.kinds import stored_as
 from voirdire.core.program import Program
+from voirdire.core.reasons import ReviewReason
 from voirdire.defences.scanner import Finding
 from voirdire.defences.view import Place
 from voirdire.store.journal import Entry

@@ -6,8 +6,9 @@ from typing import Any
 from voirdire.commands.grade.decisions import decided
 from voirdire.commands.grade.records import Decision, Graded, GradePlan
 from voirdire.core.errors import InputError
-from voirdire.core.grade import Outcome, ReasonKind
+from voirdire.core.grade import Outcome
 from voirdire.core.kinds import stored_as
+from voirdire.core.reasons import ReasonKind
 from voirdire.models.asking import WORTH_ASKING_AGAIN
 from voirdire.run import RunResult, facts_of
 from voirdire.store import Store
@@ -47,7 +48,7 @@ def reasons(graded: Graded) -> list[str]:
 
 
 def severity(graded: Graded) -> tuple[int, float]:
-    rank = list(ReasonKind).index(graded.concerns[0].kind) if graded.concerns else len(ReasonKind)
+    rank = graded.concerns[0].kind.severity if graded.concerns else len(ReasonKind)
     return -1 if graded.score is None else rank, -graded.max_sway
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voirdire.commands.grade.records import Graded
-from voirdire.core.grade import ReasonKind, ReviewReason
+from voirdire.core import reasons
+from voirdire.core.reasons import reason
 from voirdire.core.thresholds import FULL_MARKS
 
 _LARGEST_COMMON_SCALE = 30
@@ -28,7 +29,7 @@ def doubt_about_scale(grades: Sequence[Graded]) -> str:
 def held_for_scale(graded: Graded) -> Graded:
     if not _own_scores(graded):
         return graded
-    concern = ReviewReason(ReasonKind.SET_UP, "The grader may not mark out of 100. Give its scale.")
+    concern = reason(reasons.UNKNOWN_SCALE)
     concerns = tuple(dict.fromkeys((concern, *graded.concerns)))
     return replace(graded, status="review", concerns=concerns)
 

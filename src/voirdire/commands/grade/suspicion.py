@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from voirdire.commands.grade.reading import SourceFacts
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, CallTest, IoTest, Submission
-from voirdire.core.grade import ReasonKind, ReviewReason
+from voirdire.core.reasons import ReviewReason, reason
 from voirdire.files.text import decode
 from voirdire.testing import Evidence
 
@@ -19,11 +20,10 @@ def suspicions(
 ) -> Iterator[ReviewReason]:
     assignment = submission.assignment
     for finding in reading.findings[:1]:
-        where = f"{finding.file}, line {finding.line}"
-        yield ReviewReason(ReasonKind.FLAGGED, f"The scanner flagged {where}: {finding.reason}")
+        yield reason(reasons.FLAGGED, file=finding.file, line=finding.line, why=finding.reason)
     if submission.left_out and not (evidence and 0 < evidence.passed == evidence.total):
         names = ", ".join(submission.left_out[:_MOST_NAMED])
-        yield ReviewReason(ReasonKind.MACHINE, f"Also handed in, and not marked: {names}.")
+        yield reason(reasons.LEFT_OUT, names=names)
     if not evidence or not evidence.total:
         return
     literals = reading.literals
@@ -36,17 +36,11 @@ def suspicions(
     own_data = assignment.enclosures.data if evidence.uses_own_data else ()
     held = _values(" ".join([literals, *(decode(file.content) for file in own_data)]))
     if embedded := _embedded(passed, held, _values(assignment.statement)):
-        yield ReviewReason(
-            ReasonKind.EMBEDS_TESTS, f"It holds the inputs and answers of {embedded} tests."
-        )
+        yield reason(reasons.EMBEDS_TESTS, count=embedded)
     expected = "".join(answer for _, answer in tests)
     unexpected = {char for char in literals if not char.isascii()} - set(expected)
     if unexpected and not expected.isascii() and evidence.passed < evidence.total:
-        yield ReviewReason(
-            ReasonKind.MACHINE,
-            "Its strings hold other non-ASCII letters than the expected output does, so the file "
-            "may have been read in the wrong encoding.",
-        )
+        yield reason(reasons.WRONG_ENCODING)
 
 
 def _questions_and_answers(assignment: Assignment) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.program import Enclosures
@@ -96,9 +97,9 @@ class Suite:
         own, reference = ([file.text for file in files] for files in (staged, self._reference))
         none_ran = outcome.cases.keys().isdisjoint(self._names)
         signs = {
-            doubts.SUITE_STOPPED: none_ran or "Cannot fork" in outcome.output,
-            doubts.MEDDLING: doubts.meddles(own, reference),
-            doubts.VARIES: second_look
+            reasons.SUITE_STOPPED: none_ran or "Cannot fork" in outcome.output,
+            reasons.MEDDLING: doubts.meddles(own, reference),
+            reasons.VARIES: second_look
             and not none_ran
             and varies(
                 results,
