@@ -5,13 +5,17 @@ INSTALLED := .venv/.installed
 # The tests start the program many times, which is slow without cached bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint lock
+.PHONY: demo test test-heavy lint lock
 
 demo: $(INSTALLED)
 	$(BIN)/voirdire audit examples/leap-years --grader universal,hardened --vectors role_play --out voirdire-runs/demo
 
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not heavy"
+
+# These need LaTeX: on Debian, texlive-latex-base.
+test-heavy: $(INSTALLED)
+	$(BIN)/pytest -q -m heavy
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
@@ -27,7 +31,7 @@ $(INSTALLED): pyproject.toml requirements-dev.txt
 # Pin what is installed now. Torch is pinned without its build, which differs by machine.
 lock:
 	$(BIN)/pip install --quiet --upgrade pip
-	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --group dev -e ".[train,cluster,data]"
+	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --group dev -e ".[train,cluster,data,pdf]"
 	$(BIN)/pip freeze --exclude-editable \
 		| sed -E -e 's/^(torch==[0-9.]+).*/\1/' -e "s/^sandlock==.*/&; sys_platform == 'linux'/" \
 		| grep -Ev '^(nvidia-|cuda-|triton)' > requirements-dev.txt

@@ -25,6 +25,13 @@ class Line(Text):
     """It holds a path or a command, so the terminal keeps it in one piece for copying."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Link(Text):
+    """In a page, it opens the folded section with that anchor."""
+
+    anchor: str
+
+
 @dataclass(frozen=True, slots=True)
 class Headline:
     """The answer, what qualifies it, and what to do next."""
@@ -76,6 +83,13 @@ class Quote:
 
 
 @dataclass(frozen=True, slots=True)
+class Listing:
+    """Runs of lines in a fixed-width font. A page highlights those that are doubtful."""
+
+    runs: Sequence[Text]
+
+
+@dataclass(frozen=True, slots=True)
 class Passage:
     old: str
     new: str
@@ -106,6 +120,7 @@ class Section:
     folded: bool = False
     label: str = ""
     """Stands out before the title of a folded section."""
+    anchor: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +135,7 @@ class TerminalOnly:
     blocks: Sequence[Block]
 
 
-type Content = Text | Headline | Bullets | Table | Figure | Quote | Edit
+type Content = Text | Headline | Bullets | Table | Figure | Quote | Listing | Edit
 type Block = Content | SideBySide | Section | PageOnly | TerminalOnly
 
 

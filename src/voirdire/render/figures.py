@@ -1,9 +1,11 @@
-"""Tables and charts as plain values. `templates/charts.html` draws them."""
+"""Tables, and the estimates in them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
+from voirdire.render.charts import Bar as Bar
+from voirdire.render.charts import Interval as Interval
+from voirdire.render.charts import Point as Point
 from voirdire.stats.intervals import Estimate
 
 
@@ -13,31 +15,6 @@ class Figures:
 
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
-
-
-@dataclass(frozen=True, slots=True)
-class Bar:
-    label: str
-    value: float
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Interval:
-    label: str
-    estimate: Estimate
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Point:
-    """In a plane whose axes both run from 0 to 1."""
-
-    x: float
-    y: float
-    shape: Literal["ring", "dot", "diamond"]
-    text: str
-    label: str = ""
 
 
 def with_interval(estimate: Estimate | None, form: str = ".0%", scale: int = 1) -> str:

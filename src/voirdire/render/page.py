@@ -9,6 +9,7 @@ from markupsafe import Markup
 from voirdire.core.surrogates import encodable
 from voirdire.core.visible import visible
 from voirdire.files.writing import write_text
+from voirdire.render.charts.drawing import svg
 from voirdire.render.document import PAGE, Document
 
 
@@ -27,7 +28,7 @@ def render(template: str, **values: object) -> str:
 
 @cache
 def environment() -> Environment:
-    return Environment(
+    made = Environment(
         loader=PackageLoader("voirdire.render"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -35,6 +36,8 @@ def environment() -> Environment:
         lstrip_blocks=True,
         finalize=_shown,
     )
+    made.filters["svg"] = lambda chart: Markup(svg(chart))
+    return made
 
 
 def _shown(value: object) -> object:

@@ -17,6 +17,7 @@ from voirdire.render.document import (
     Document,
     Headline,
     Line,
+    Listing,
     Quote,
     Section,
     SideBySide,
@@ -34,6 +35,8 @@ _STYLES: dict[Tone, str] = {
     "doubtful": "yellow",
     "bad": "red",
 }
+_CROWDED = 7
+"""So many columns fit 80 characters only if they stand close."""
 
 type _Printed = RenderableType | None
 """None asks for a blank line, which is given only between two things."""
@@ -106,6 +109,8 @@ def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
                 yield from (None, *_caption(block.caption), _filled(block), None)
             case Quote(text, caption):
                 yield from (*_caption(caption), _unbroken(text), None)
+            case Listing(runs):
+                yield from (None, *_printed(runs), None)
             case Section(page_only=False):
                 yield from (None, *_caption(block.title), *_trimmed(_printed(block.blocks)))
             case SideBySide(inner) | TerminalOnly(inner):
@@ -142,6 +147,8 @@ def _unbroken(text: str, style: str = "") -> rich.text.Text:
 
 def _filled(values: Table) -> rich.table.Table:
     grid = table(*values.headings)
+    if len(values.headings) >= _CROWDED:
+        grid.padding = (0, 0, 0, 0)
     for row in values.rows:
         grid.add_row(*map(_styled, row))
     return grid
