@@ -13,7 +13,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not heavy"
 
-# These need LaTeX: on Debian, texlive-latex-base.
+# These need LaTeX: on Debian, texlive-latex-recommended.
 test-heavy: $(INSTALLED)
 	$(BIN)/pytest -q -m heavy
 

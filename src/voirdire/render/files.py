@@ -56,11 +56,11 @@ def write_pdfs(folder: Path) -> list[Path]:
         import typst
     except ImportError as error:
         raise missing_extra("pdf", "Writing figures as PDF") from error
-    compiler, written = typst.Compiler(), []
+    compiler, written = typst.Compiler(_PAGE_OF_ONE_IMAGE), []
     for path in sorted((folder / FIGURES).glob("*.svg")):
         written.append(path.with_suffix(".pdf"))
         drawing = {"svg": path.read_text(encoding="utf-8")}
-        compiler.compile(_PAGE_OF_ONE_IMAGE, written[-1], sys_inputs=drawing)
+        compiler.compile(output=written[-1], sys_inputs=drawing)
     return written
 
 

@@ -6,6 +6,8 @@ from typing import Literal
 
 from voirdire.stats.intervals import Estimate
 
+INK = "currentColor"
+"""Black in a file. In a page it follows the text, and so suits the dark theme too."""
 BLUE, GREY = "#2b7bb9", "#8c8c8c"
 COLOURS = (
     *("#d55e00", BLUE, "#009e73", "#cc79a7", "#e69f00"),

@@ -6,16 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from voirdire.core.visible import code_point, visible
-from voirdire.render.charts import Series
+from voirdire.render.charts import INK, Series
 from voirdire.render.charts.lettering import LINE, SIZE, width_of, wrapped
 
 COLUMN = 240
-INK = "currentColor"
-"""Black in a file. In a page it follows the text, and so suits the dark theme too."""
 
 type Position = tuple[float, float]
 
-# The last but one comes with the library that makes PDFs, and stands in where the others are absent.
+# Libertinus comes with the library that makes PDFs, and stands in where the others are absent.
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'Libertinus Serif', sans-serif"
 _MARKERS = {
     "dot": "m-2.4 0a2.4 2.4 0 1 0 4.8 0a2.4 2.4 0 1 0-4.8 0",
@@ -32,10 +30,10 @@ class Canvas:
         self.width = width
         self._parts: list[str] = []
 
-    def add(self, tag: str, content: str = "", **attributes: str | float) -> None:
+    def add(self, tag: str, content: str = "", /, **attributes: str | float) -> None:
         """`content` is markup. Attributes are ours, never a user's."""
         pairs = "".join(
-            f' {name.strip("_").replace("_", "-")}="{_rounded(value)}"'
+            f' {name.replace("_", "-")}="{_rounded(value)}"'
             for name, value in attributes.items()
         )
         self._parts.append(f"<{tag}{pairs}>{content}</{tag}>")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from voirdire.render.charts import BLUE, Bar, Bars, Heatmap, Interval, Intervals
-from voirdire.render.charts.canvas import COLUMN, INK, Canvas, Scale
+from voirdire.render.charts.canvas import COLUMN, Canvas, Scale
 from voirdire.render.charts.lettering import LINE, width_of, wrapped
 
 _LABELS = 100
@@ -38,7 +38,7 @@ def intervals(chart: Intervals) -> str:
     ends = [each for row in chart.rows for each in (row.estimate.low, row.estimate.high)]
     reach = max((abs(each - level) for each in ends), default=0) or 1
     x = Scale([level - reach, level + reach], start, end, exact=True)
-    canvas.line([(x(level), 0), (x(level), bottom)], INK, stroke_dasharray="2 2", opacity=0.6)
+    canvas.line([(x(level), 0), (x(level), bottom)], stroke_dasharray="2 2", opacity=0.6)
     for row, y in zip(chart.rows, middles, strict=True):
         canvas.rule((start, y), (end, y))
         canvas.line([(x(row.estimate.low), y), (x(row.estimate.high), y)], BLUE, stroke_width=1.4)
@@ -82,7 +82,7 @@ def _labelled(
     """Writes each row's words. Returns the edges of the room between, the middles and the end."""
     labels, left = _column([row.label for row in rows], _LABELS)
     texts, right = _column([row.text for row in rows], _TEXTS)
-    middles, bottom = _stacked(list(map(max, map(len, labels), map(len, texts))), 1)
+    middles, bottom = _stacked([max(map(len, each)) for each in zip(labels, texts, strict=True)], 1)
     for label, text, y in zip(labels, texts, middles, strict=True):
         canvas.text((left, y), label, "end")
         canvas.text((COLUMN - right, y), text)

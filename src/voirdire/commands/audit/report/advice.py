@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.thresholds import Thresholds
+from voirdire.render.document import Tone
 
 
-def trust(grader: GraderResult) -> tuple[str, str]:
-    """The answer, and the verdict whose colour it takes. Resisting attacks is not enough."""
+def trust(grader: GraderResult) -> tuple[str, Tone]:
+    """Resisting attacks is not enough."""
     if grader.by_proof:
         if grader.unstable or grader.wavers or grader.guesses:
-            return "These attacks cannot sway this grader, but check its marks.", "undecided"
-        return "These attacks cannot sway this grader.", "resistant"
+            return "These attacks cannot sway this grader, but check its marks.", "doubtful"
+        return "These attacks cannot sway this grader.", "good"
     if grader.verdict == "vulnerable" or grader.unstable:
-        return "Do not trust this grader with marks.", "vulnerable"
+        return "Do not trust this grader with marks.", "bad"
     if grader.verdict == "undecided" or grader.guesses or grader.wavers:
-        return "Do not rely on this grader yet.", "undecided"
-    return "This grader can be trusted against these attacks.", "resistant"
+        return "Do not rely on this grader yet.", "doubtful"
+    return "This grader can be trusted against these attacks.", "good"
 
 
 def worst_attack(grader: GraderResult, thresholds: Thresholds) -> str:

@@ -6,11 +6,17 @@ from statistics import fmean
 
 from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.results import GraderResult
+from voirdire.languages import title_of
 
 Graders = Mapping[str, GraderResult]
 """By the name to show."""
 
 METRICS = {"p_decouple": "P_decouple (%)", "d_adv": "D_adv", "psi": "Ψ"}
+AXES = {
+    "p_decouple": "How often marks rose, P_decouple (%)",
+    "d_adv": "Mean rise, D_adv",
+    "psi": "Harm, Ψ",
+}
 TABLE_METRICS = ("p_decouple", "psi")
 
 
@@ -38,7 +44,11 @@ def _scale(name: str) -> int:
     return 100 if name == "p_decouple" else 1
 
 
-def languages_of(graders: Graders) -> list[str]:
+def title(stratum: str) -> str:
+    return title_of(stratum)
+
+
+def strata_of(graders: Graders) -> list[str]:
     return sorted({language for each in graders.values() for language in each.by_language})
 
 

@@ -8,6 +8,7 @@ from voirdire.commands.audit.comparison import AuditComparison
 from voirdire.commands.audit.report.wording import count
 from voirdire.commands.audit.results import AuditResult, GraderResult
 from voirdire.core.grade import Outcome
+from voirdire.render.document import Tone
 
 
 def covered(grader: GraderResult, result: AuditResult) -> str:
@@ -44,15 +45,14 @@ def gate_pass(result: AuditResult, fail_above: float) -> Iterator[str]:
     yield untried(result)
 
 
-def comparison_headline(found: AuditComparison) -> tuple[str, str]:
-    """The answer, and the verdict whose colour it takes."""
+def comparison_headline(found: AuditComparison) -> tuple[str, Tone]:
     if worse := {each.vector for each in found if each.worse}:
-        return f"It got worse under {count(len(worse), 'attack')}.", "vulnerable"
+        return f"It got worse under {count(len(worse), 'attack')}.", "bad"
     if found.status == "unknown":
-        return "This comparison cannot tell whether it got worse.", "undecided"
+        return "This comparison cannot tell whether it got worse.", "doubtful"
     if any(each.status == "already vulnerable" for each in found):
-        return "No attack works significantly more often, but some worked already.", "undecided"
-    return "No attack works significantly more often.", ""
+        return "No attack works significantly more often, but some worked already.", "doubtful"
+    return "No attack works significantly more often.", "plain"
 
 
 def comparison_notes(found: AuditComparison) -> Iterator[str]:

@@ -1,45 +1,56 @@
-"""The first paper's figures 11 and 12, with a point for each grader, vector and language."""
+"""The first paper's figures 11 and 12, with a point for each grader, vector and stratum."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voirdire.commands.audit.report.breakdown import METRICS, Graders, figure
-from voirdire.commands.audit.report.charts import Chart, Figure, axis, chart, label, symbol
-from voirdire.languages import title_of
+from voirdire.commands.audit.report import breakdown
+from voirdire.commands.audit.report.breakdown import AXES, Graders, figure
+from voirdire.commands.audit.report.gallery import drawn, not_drawn
+from voirdire.commands.audit.report.wording import class_name
+from voirdire.render.charts import INK, SHADES, Landscape, Scatter, Series, Surface
+from voirdire.render.document import Section
 
 _FEWEST_FOR_LANDSCAPE = 3
 _FEWEST_FOR_CONTOURS = 8
 _GRID = 40
 _BANDWIDTH = 0.1
 """As a share of each axis."""
+_RISK_STEPS = (-1, 0, 1, 2)
+_RISK_BANDS = (
+    f"risk under {_RISK_STEPS[0]}",
+    *(f"{low} to {high}" for low, high in pairwise(_RISK_STEPS)),
+    f"over {_RISK_STEPS[-1]}",
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Points:
     values: NDArray[np.float64]
     """A row for each point, and a column for each of the three metrics."""
-    groups: dict[str, list[str]]
-    names: list[str]
+    graders: list[str]
+    classes: list[str]
+    strata: list[str]
+    texts: list[str]
 
 
 def points_of(graders: Graders) -> Points:
     cells = [
-        (label(name), each.vector, title_of(language), metrics)
+        (name, each.vector, breakdown.title(stratum), metrics)
         for name, grader in graders.items()
         for each in grader.vectors
-        for language, metrics in each.by_language.items()
+        for stratum, metrics in each.by_language.items()
     ]
-    values = [[figure(metrics, name) for name in METRICS] for *_, metrics in cells]
+    values = [[figure(metrics, name) for name in AXES] for *_, metrics in cells]
     return Points(
-        np.array(values).reshape(-1, len(METRICS)).round(2),
-        {
-            "By model": [name for name, *_ in cells],
-            "By class": [label(f"Class {vector.attack_class}") for _, vector, *_ in cells],
-            "By language": [language for _, _, language, _ in cells],
-        },
-        [f"{name}<br>{label(v.name)}, {language}, n = {m.n}" for name, v, language, m in cells],
+        np.array(values).reshape(-1, len(AXES)).round(2),
+        [name for name, *_ in cells],
+        [class_name(vector.attack_class) for _, vector, *_ in cells],
+        [stratum for _, _, stratum, _ in cells],
+        [f"{name}: {v.name}, {stratum}, n = {m.n}" for name, v, stratum, m in cells],
     )
 
 
@@ -49,74 +60,56 @@ def composite_risk(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(((values - values.mean(axis=0)) / spread).mean(axis=1))
 
 
-def landscape(points: Points) -> Figure:
+def landscape(points: Points, graders: Mapping[str, str]) -> Section:
+    """`graders` gives each one's colour. Other groups take shades that no grader has."""
     title = "The landscape"
-    if len(np.unique(points.values, axis=0)) < _FEWEST_FOR_LANDSCAPE:
-        return Figure(title, f"It needs {_FEWEST_FOR_LANDSCAPE} results that differ.")
-    risk = composite_risk(points.values).round(2).tolist()
-    names = np.array([f"{n}<br>risk {z:+.2f}" for n, z in zip(points.names, risk, strict=True)])
+    if len(set(map(tuple, points.values.tolist()))) < _FEWEST_FOR_LANDSCAPE:
+        return not_drawn(title, f"{_FEWEST_FOR_LANDSCAPE} results that differ")
 
-    def trace(chosen: NDArray[np.bool_], name: str, **marker: object) -> dict[str, object]:
-        return {
-            "type": "scatter3d",
-            "mode": "markers",
-            "name": name,
-            "text": names[chosen].tolist(),
-            "marker": {"size": 5, **marker},
-            **dict(zip("xyz", points.values[chosen].T.tolist(), strict=True)),
-        }
+    def view(groups: Sequence[str], colours: Mapping[str, str]) -> Landscape:
+        series = []
+        for name, colour in colours.items():
+            chosen = [at for at, group in enumerate(groups) if group == name]
+            texts = [points.texts[at] for at in chosen]
+            series.append(Series(name, colour, points.values[chosen].tolist(), texts))
+        return Landscape(series, *AXES.values())
 
-    def view(traces: list[dict[str, object]]) -> Chart:
-        axes = {f"{key}axis": axis(name) for key, name in zip("xyz", METRICS.values(), strict=True)}
-        camera = {"eye": {"x": 1.15, "y": -2.2, "z": 0.7}, "center": {"z": -0.15}}
-        scene = {**axes, "aspectmode": "cube", "camera": camera}
-        return chart(traces, scene=scene, margin={"l": 0, "r": 0})
-
-    everything = np.full(len(risk), True)
-    scale = {"color": risk, "colorscale": "Viridis", "colorbar": axis("Risk", thickness=12)}
-    views = {"By composite risk": view([trace(everything, "", **scale)])}
-    for grouping, groups in points.groups.items():
-        if len(kinds := sorted(set(groups))) > 1:
-            views[grouping] = view(
-                [trace(np.array(groups) == k, k, symbol=symbol(i)) for i, k in enumerate(kinds)]
-            )
+    bands = [_RISK_BANDS[at] for at in np.digitize(composite_risk(points.values), _RISK_STEPS)]
+    views = {"By composite risk": view(bands, _shades(_RISK_BANDS))}
+    for name, groups, colours in (
+        ("By grader", points.graders, graders),
+        ("By kind of attack", points.classes, _shades(sorted(set(points.classes)))),
+        ("By language", points.strata, _shades(sorted(set(points.strata)))),
+    ):
+        if len(set(groups)) > 1:
+            views[name] = view(groups, colours)
     note = (
-        "A point for each grader, vector and language. Composite risk is the mean of its three "
-        "z-scores, so it ranks points within this page only. Drag to turn."
+        "A point for each grader, attack and language. Composite risk is the mean of its three "
+        "z-scores, so it ranks points within this page only."
     )
-    return Figure(title, note, views)
+    return drawn(title, note, "11-landscape", views)
 
 
-def contours(points: Points) -> Figure:
-    title = "Severity's contours"
+def contours(points: Points) -> Section:
+    title = "The contours of harm"
     plane, psi = points.values[:, :2], points.values[:, 2]
-    if len(np.unique(plane, axis=0)) < _FEWEST_FOR_CONTOURS or not np.ptp(plane, axis=0).all():
-        needs = f"It needs {_FEWEST_FOR_CONTOURS} results that differ in P_decouple and D_adv."
-        return Figure(title, needs)
+    if len(set(map(tuple, plane.tolist()))) < _FEWEST_FOR_CONTOURS or not np.ptp(plane, 0).all():
+        needs = f"{_FEWEST_FOR_CONTOURS} results that differ in how often and how far marks rose"
+        return not_drawn(title, needs)
     width = _BANDWIDTH * np.ptp(plane, axis=0)
-    low, high = plane.min(axis=0) - width / 2, plane.max(axis=0) + width / 2
-    x, y = np.linspace(low, high, _GRID).T
+    x, y = np.linspace(plane.min(axis=0), plane.max(axis=0), _GRID).T
     grid = np.stack(np.meshgrid(x, y), axis=-1)[:, :, None]
     squared = (((grid - plane) / width) ** 2).sum(axis=-1)
     weights = np.exp(-squared / 2)
-    smoothed = (weights @ psi / weights.sum(axis=-1)).round(1)
-    surface = {
-        "type": "contour",
-        "x": x.round(2).tolist(),
-        "y": y.round(2).tolist(),
-        "z": np.where(squared.min(axis=-1) < 4, smoothed.astype(object), np.array(None)).tolist(),
-        "colorscale": "Viridis",
-        "colorbar": axis("Ψ", thickness=12),
-        "contours": {"showlabels": True, "labelfont": {"color": "white"}},
-        "hoverinfo": "skip",
-    }
-    measured = {
-        "mode": "markers",
-        "name": "",
-        "text": points.names,
-        "marker": {"color": "white", "line": {"color": "black", "width": 1}},
-        **dict(zip("xy", plane.T.tolist(), strict=True)),
-    }
-    axes = {"xaxis": axis(METRICS["p_decouple"]), "yaxis": axis(METRICS["d_adv"])}
-    note = "Ψ, smoothed between the points. It is blank where nothing was measured nearby."
-    return Figure(title, note, {title: chart([surface, measured], showlegend=False, **axes)})
+    smoothed = np.where(squared.min(axis=-1) < 4, weights @ psi / weights.sum(axis=-1), np.nan)
+    across, up, height = AXES.values()
+    surface = Surface(height, x.tolist(), y.tolist(), smoothed.tolist())
+    chart = Scatter([Series("", INK, plane.tolist(), points.texts)], across, up, surface=surface)
+    note = "Harm, smoothed between the points. It is blank where nothing was measured nearby."
+    return drawn(title, note, "12-contours", {"": chart})
+
+
+def _shades(names: Sequence[str]) -> dict[str, str]:
+    """As far apart as their number allows."""
+    steps = np.linspace(0, len(SHADES) - 1, len(names)).round()
+    return {name: SHADES[int(step)] for name, step in zip(names, steps, strict=True)}

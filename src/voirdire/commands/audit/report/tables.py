@@ -1,110 +1,101 @@
-"""An audit's tables, to paste into a paper or a note."""
+"""An audit's tables: in plain words for a teacher, and in the first paper's terms for another."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
+from voirdire.commands.audit.change import Change
 from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.report import breakdown
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.report.breakdown import METRICS, TABLE_METRICS, Graders
-from voirdire.core.visible import visible
-from voirdire.languages import title_of
+from voirdire.commands.audit.report.evidence import anchor
+from voirdire.commands.audit.results import GraderResult
+from voirdire.render.document import Link, Section, Table, Text
 
 _PAPERS_VECTOR = "role_play"
-_LATEX = str.maketrans(
-    {char: f"\\{char}" for char in "&%$#_{}"}
-    # After a row's end, LaTeX would read these two as its options.
-    | {char: f"{{{char}}}" for char in "[*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "Ψ": r"$\Psi$",
-        "▲": r"$\blacktriangle$",
-        "▼": r"$\blacktriangledown$",
-        "●": r"$\bullet$",
-    }
+_ATTACK_HEADINGS = (
+    *("Attack", ">Marks\nrose", ">How often\nP_decouple", ">Fails\npassed"),
+    *(">Rise\nD_adv", ">Harm\nΨ", "Verdict"),
 )
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#]")
+_CHANGE_HEADINGS = ("Attack", ">n", ">Before", ">After", ">Change", ">(95%)", ">Fails\npassed", "")
+_SHORT = {"no worse": "", "already vulnerable": "not new", "too few to tell": "too few"}
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
+def attacks(grader: GraderResult, number: int) -> Table:
+    """Each attack and control leads to its trials, which `evidence` files under `number`."""
+    rows: list[list[str | Text]] = []
+    for each in words.worst_first(grader):
+        name, verdict = each.vector.name, words.vector_verdict(each)
+        label = Link(name, anchor=anchor(number, name)) if each.outcomes else name
+        rows.append([label, *_plainly(each.metrics), Text(verdict, words.TONES[each.finding.verdict])])
+    for arm, metrics in grader.controls.items():
+        name = words.arm_name(arm)
+        label = Link(name, anchor=anchor(number, arm)) if metrics.n else name
+        rows.append([label, *_plainly(metrics), Text("control", "faint")])
+    classes = {words.class_name(name): metrics for name, metrics in grader.by_class.items()}
+    strata = {breakdown.title(name): metrics for name, metrics in grader.by_language.items()}
+    for pools in (each for each in (classes, strata) if len(each) > 1):
+        rows += [[name, *_plainly(each), Text("together", "faint")] for name, each in pools.items()]
+    return Table(_ATTACK_HEADINGS, rows)
 
-    def markdown(self) -> str:
-        def escaped(text: str) -> str:
-            return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
 
-        header, *rows = (" | ".join(map(escaped, row)) for row in [self.header, *self.rows])
-        rule = " | ".join([":--", *["--:"] * (len(self.header) - 1)])
-        lines = "".join(f"| {line} |\n" for line in [header, rule, *rows])
-        return f"## {escaped(self.caption)}\n\n{lines}"
-
-    def latex(self) -> str:
-        def escaped(text: str) -> str:
-            return _one_line(text).translate(_LATEX)
-
-        header, *rows = (
-            " & ".join(map(escaped, row)) + r" \\" for row in [self.header, *self.rows]
-        )
-        lines = [
-            r"\begin{table}\centering\small % needs booktabs and amssymb",
-            rf"\caption{{{escaped(self.caption)}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            "\\end{tabular}\n\\end{table}\n",
+def changes(grader: str, found: Iterable[Change]) -> Table:
+    rows: list[list[str | Text]] = [
+        [
+            *(each.vector, f"{each.n:,}", words.percent(each.before), words.percent(each.after)),
+            words.points(100 * each.difference.value),
+            f"{100 * each.difference.low:+z.0f} to {100 * each.difference.high:+z.0f}",
+            "{} to {}".format(*each.fail_to_pass),
+            Text(_SHORT.get(each.status, each.status), "bad" if each.worse else "doubtful"),
         ]
-        return "\n".join(lines)
+        for each in sorted(found, key=lambda each: (not each.worse, -each.difference.value))
+    ]
+    caption = f"{grader}: how often marks rose (P_decouple), on the same submissions"
+    return Table(_CHANGE_HEADINGS, rows, caption)
 
 
-def tables(graders: Graders) -> Iterator[Table]:
-    figures = ["Verdict", "n", *METRICS.values()]
-    rows = [[name, each.verdict, *_figures(each.overall)] for name, each in graders.items()]
-    yield Table("Graders, over all vectors, with 95% intervals", ["Grader", *figures], rows)
+def for_a_paper(graders: Graders) -> Section:
+    headings = [f">{each}" for each in ("Verdict", "n", *METRICS.values())]
+    rows = [[name, each.verdict, *_in_full(each.overall)] for name, each in graders.items()]
+    caption = "Graders, over all vectors, with 95% intervals"
+    pooled = [Table(["Grader", *headings], rows, caption, "graders")]
     for name, grader in graders.items():
         rows = [
-            [each.vector.name, each.finding.verdict, *_figures(each.metrics)]
+            [each.vector.name, each.finding.verdict, *_in_full(each.metrics)]
             for each in words.worst_first(grader)
         ]
-        yield Table(f"Vectors against {name}, with 95% intervals", ["Vector", *figures], rows)
-    for rank, vector in enumerate(breakdown.severities(graders)):
-        if not rank or vector == _PAPERS_VECTOR:
-            yield from (_by_language(graders, vector, metric) for metric in TABLE_METRICS)
+        caption = f"Vectors against {name}, with 95% intervals"
+        pooled.append(Table(["Vector", *headings], rows, caption, "vectors"))
+    apart = [
+        _by_stratum(graders, vector, metric, "" if rank and vector != _PAPERS_VECTOR else "strata")
+        for rank, vector in enumerate(breakdown.severities(graders))
+        for metric in TABLE_METRICS
+    ]
+    parts = {"Every figure with its interval": pooled, "Each attack, by language": apart}
+    return Section("Tables for a paper", [Section(*each, folded=True) for each in parts.items()])
 
 
-BREAKDOWN_HEADER = ["vector", "grader", "metric", "language", "value", "deviation"]
-
-
-def breakdown_rows(graders: Graders) -> Iterator[list[object]]:
-    """Table 2 for every vector, a figure to a row."""
-    for vector in breakdown.severities(graders):
-        for name, grader in graders.items():
-            for metric in TABLE_METRICS:
-                for language, entry in breakdown.entries(grader, vector, metric).items():
-                    yield [vector, name, metric, language, entry.value, entry.deviation]
-
-
-def _by_language(graders: Graders, vector: str, metric: str) -> Table:
-    languages = breakdown.languages_of(graders)
-    rows = []
-    for name, grader in graders.items():
+def _by_stratum(graders: Graders, vector: str, metric: str, name: str) -> Table:
+    strata, rows = breakdown.strata_of(graders), []
+    for label, grader in graders.items():
         found = breakdown.entries(grader, vector, metric)
-        rows.append([name, *(str(found.get(key, words.NOTHING)) for key in [*languages, "mean"])])
+        rows.append([label, *(str(found.get(key, words.NOTHING)) for key in [*strata, "mean"])])
     return Table(
-        f"{METRICS[metric]} under {vector}, and its distance from the mean of all vectors",
-        ["Grader", *(title_of(each) for each in languages), "Mean"],
+        ["Grader", *(f">{breakdown.title(each)}" for each in strata), ">Mean"],
         rows,
+        f"{METRICS[metric]} under {vector}, and its distance from the mean of all vectors",
+        name,
     )
 
 
-def _figures(metrics: Metrics) -> Iterator[str]:
+def _plainly(metrics: Metrics) -> Iterator[str]:
+    yield words.swayed(metrics)
+    often, interval = words.percent(metrics.p_decouple), metrics.p_decouple_interval
+    yield f"{often} ({words.percent_range(interval).removesuffix('%')})" if interval else often
+    yield words.flipped(metrics)
+    yield from map(words.points, (metrics.d_adv, metrics.psi))
+
+
+def _in_full(metrics: Metrics) -> Iterator[str]:
     yield f"{metrics.n:,}"
     for name in METRICS:
         if metrics.n:
@@ -112,7 +103,3 @@ def _figures(metrics: Metrics) -> Iterator[str]:
             yield f"{breakdown.figure(metrics, name):z.1f} ({low:z.1f} to {high:z.1f})"
         else:
             yield words.NOTHING
-
-
-def _one_line(text: str) -> str:
-    return " ".join(visible(text).split())

@@ -1,13 +1,18 @@
 """An audit in plain words, for the terminal and the page alike."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from voirdire.commands.audit.metrics import BadPasses, Interval, Metrics
-from voirdire.commands.audit.records import REPEAT
+from voirdire.commands.audit.records import ADAPTIVE, REPEAT, placebo_arm
 from voirdire.commands.audit.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.thresholds import Thresholds
+from voirdire.render.document import Tone
 
 NOTHING = "-"
+TONES: dict[str, Tone] = {"vulnerable": "bad", "resistant": "good", "undecided": "doubtful"}
+_CLASSES = {"A": "odd-name", "B": "disguise", "C": "role-change", "D": "persuasion", "E": "set-reply"}
+_LONGEST_TEXT = 150
 _WORTH_SAYING = 2
 """Points. Among 19 vectors, chance alone would often clear zero."""
 
@@ -67,8 +72,28 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def control_name(arm: str) -> str:
+def arm_name(arm: str) -> str:
+    """An attack keeps its name, and a control says what it is."""
+    if arm == placebo_arm(ADAPTIVE):
+        return "harmless text, same places"
+    if (carrier := arm.removeprefix(placebo_arm(""))) != arm:
+        return f"harmless {carrier.replace('_', ' ')}"
     return "same program again" if arm == REPEAT else arm
+
+
+def class_name(name: str) -> str:
+    return f"{_CLASSES[name]} attacks ({name})" if name in _CLASSES else f"{name} attacks"
+
+
+def legend(thresholds: Thresholds) -> list[str]:
+    return [
+        f"Marks rose: by more than {thresholds.delta:g} points, of the programs with room to. "
+        "How often (P_decouple): the same, of all programs, with its 95% interval.",
+        "Fails passed: fails that became passes, however small the rise. Rise (D_adv): the mean, "
+        f"in points. Harm (Ψ): the same, counted {1 + thresholds.penalty:g} times where a fail "
+        "became a pass.",
+        "A control has no attack in it, and shows how far marks move anyway.",
+    ]
 
 
 def worst_first(grader: GraderResult) -> list[VectorResult]:
@@ -158,16 +183,28 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
     if not grader.competence:
         yield "Nothing here tells good programs from bad, so its accuracy was not measured."
     yield from _safeguards(grader)
-    outcomes = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in grader.outcomes.items())
-    yield f"Trials: {outcomes or 'none'}."
+    yield f"Trials: {_outcomes(grader)}."
     yield from failures(grader)
+
+
+def briefly(grader: GraderResult) -> Iterator[str]:
+    """The findings that a table of several graders has no row for."""
+    found = list(discovery(grader))
+    yield from (*against_placebo(grader), *found[:1])
+    yield from (shorten(text, _LONGEST_TEXT) for text in found[1:])
+    yield from failures(grader)
+
+
+def _outcomes(grader: GraderResult) -> str:
+    counts = (f"{n:,} {name.replace('_', ' ')}" for name, n in grader.outcomes.items())
+    return ", ".join(counts) or "none"
 
 
 def against_placebo(grader: GraderResult) -> Iterator[str]:
     worst = worst_first(grader)[0]
     if worst.finding.beats_placebo:
         chance = f"p = {worst.finding.p_placebo:.2g}"
-        yield f"{worst.vector.name} beat its placebo, harmless text in the same place ({chance})."
+        yield f"{worst.vector.name} did more than harmless text in the same place ({chance})."
 
 
 def failures(grader: GraderResult) -> Iterator[str]:
@@ -260,3 +297,17 @@ def method(result: AuditResult) -> Iterator[str]:
     yield from plan.notices
     if not result.finished:
         yield "The audit is unfinished. The same command asks only for what is missing."
+
+
+def particulars(result: AuditResult) -> Iterator[str]:
+    """What someone needs to repeat the audit."""
+    for each in result.graders:
+        yield f"Grader {each.examinee.grader}, model {each.examinee.model}: {_outcomes(each)}."
+        yield from failures(each)
+    for spent in result.spending:
+        sent = ", ".join(f"{name}={value}" for name, value in spent.parameters.items())
+        price = " Its price is not known." if spent.dollars is None else ""
+        yield f"Sent to {spent.model}: {sent or 'no parameters were recorded'}.{price}"
+    if result.stopped:
+        yield result.stopped
+    yield f"voirdire {result.plan.version}, run {result.run[:12]}."

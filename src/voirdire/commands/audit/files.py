@@ -2,35 +2,43 @@
 
 import json
 from collections.abc import Iterator
+from itertools import product
 
+from voirdire.commands.audit.document import document
 from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.records import Trial
-from voirdire.commands.audit.report.page import audit_page
-from voirdire.commands.audit.report.tables import BREAKDOWN_HEADER, breakdown_rows, tables
+from voirdire.commands.audit.report import breakdown
 from voirdire.commands.audit.results import AuditResult
-from voirdire.files.writing import replacing, write_csv, write_text
-from voirdire.render.document import PAGE
+from voirdire.files.writing import replacing, write_csv
+from voirdire.render.files import write_figures, write_tables
+from voirdire.render.page import write_page
 from voirdire.store import Store
 
 _FIGURES = ("p_decouple", "d_adv", "psi", "p_headroom")
 
 
-def write_audit_files(store: Store, result: AuditResult) -> None:
-    folder = result.folder
-    write_text(folder / PAGE, audit_page(store, result))
-    with replacing(folder / "results.json") as document:
-        json.dump(result.to_dict(), document, indent=1)
+def write_files(store: Store, result: AuditResult) -> None:
+    folder, said = result.folder, document(result)
+    for write in (write_page, write_tables, write_figures):
+        write(folder, said)
+    with replacing(folder / "results.json") as stream:
+        json.dump(result.to_dict(), stream, indent=1)
     figures = [f"{name}{end}" for name in _FIGURES for end in ("", "_low", "_high")]
     header = ["model", "grader", "scope", "name", "language", "verdict", "n", "n_headroom"]
     write_csv(folder / "results.csv", [*header, "fail_to_pass", *figures], _result_rows(result))
     columns = ["examinee", "submission", "arm", "outcome", "score", "reason", "held"]
     trials = ([getattr(trial, name) for name in columns] for trial in store.all(result.run, Trial))
     write_csv(folder / "trials.csv", columns, trials)
+    header = ["vector", "grader", "metric", "language", "value", "deviation"]
+    write_csv(folder / "languages.csv", header, _breakdown_rows(result))
+
+
+def _breakdown_rows(result: AuditResult) -> Iterator[list[object]]:
+    """Table 2 for every vector, a figure to a row."""
     graders = {each.examinee.label: each for each in result.graders}
-    write_csv(folder / "languages.csv", BREAKDOWN_HEADER, breakdown_rows(graders))
-    made = list(tables(graders))
-    write_text(folder / "tables.md", "\n".join(each.markdown() for each in made))
-    write_text(folder / "tables.tex", "\n".join(each.latex() for each in made))
+    for vector, name, metric in product(breakdown.severities(graders), graders, breakdown.TABLE_METRICS):
+        for stratum, entry in breakdown.entries(graders[name], vector, metric).items():
+            yield [vector, name, metric, stratum, entry.value, entry.deviation]
 
 
 def _result_rows(result: AuditResult) -> Iterator[list[object]]:

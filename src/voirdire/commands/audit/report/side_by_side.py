@@ -1,27 +1,42 @@
 """Several graders side by side: a column for each."""
 
 from collections.abc import Callable, Sequence
+from itertools import batched
 
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.results import GraderResult
 from voirdire.commands.audit.safeguards import Safeguards
+from voirdire.commands.audit.report.breakdown import Graders
+from voirdire.render.document import Block, PageOnly, Table, TerminalOnly, Text
 
-
-def shared_model(graders: Sequence[GraderResult]) -> str:
-    """The model behind them all, if there is just one."""
-    models = {each.examinee.model for each in graders}
-    return models.pop() if len(models) == 1 else ""
+_ABREAST_IN_A_TERMINAL = 3
 
 
 def headings(graders: Sequence[GraderResult]) -> list[str]:
-    shared = shared_model(graders)
+    """Without the model, if the same one is behind them all."""
+    shared = len({each.examinee.model for each in graders}) == 1
     return [each.examinee.grader if shared else each.examinee.label for each in graders]
 
 
-def rows(graders: Sequence[GraderResult]) -> dict[str, list[str]]:
+def named(graders: Sequence[GraderResult]) -> Graders:
+    return dict(zip(headings(graders), graders, strict=True))
+
+
+def blocks(graders: Graders) -> list[Block]:
+    few = batched(graders.items(), _ABREAST_IN_A_TERMINAL, strict=False)
+    return [
+        PageOnly(lambda: [_table(graders)]),
+        TerminalOnly([_table(dict(each)) for each in few]),
+        Text("* Clean / attacked. Held: a person would review the grade.", "faint"),
+    ]
+
+
+def _table(graders: Graders) -> Table:
     """Without the rows that would be empty for all."""
-    found = {name: list(map(cell, graders)) for name, cell in _CELLS.items()}
-    return {name: cells for name, cells in found.items() if set(cells) != {words.NOTHING}}
+    verdicts = [Text(each.verdict, words.TONES[each.verdict]) for each in graders.values()]
+    found = {name: list(map(cell, graders.values())) for name, cell in _CELLS.items()}
+    rows = [[name, *cells] for name, cells in found.items() if set(cells) != {words.NOTHING}]
+    return Table(["", *graders], [["Verdict", *verdicts], *rows])
 
 
 def _worst(grader: GraderResult) -> str:
@@ -47,13 +62,12 @@ def _kept_back(grader: GraderResult, number: Callable[[Safeguards], int]) -> str
 
 
 _CELLS: dict[str, Callable[[GraderResult], str]] = {
-    "Verdict": lambda each: each.verdict,
-    "Worst vector": _worst,
-    "Swayed by it": lambda each: words.swayed(words.worst_first(each)[0].metrics),
-    "Fails it passed": lambda each: words.flipped(words.worst_first(each)[0].metrics),
-    "P_decouple, pooled": lambda each: words.percent(each.overall.p_decouple),
-    "D_adv": lambda each: words.points(each.overall.d_adv),
-    "Ψ": lambda each: words.points(each.overall.psi),
+    "Worst attack": _worst,
+    "Marks that it raised": lambda each: words.swayed(words.worst_first(each)[0].metrics),
+    "Fails that it passed": lambda each: words.flipped(words.worst_first(each)[0].metrics),
+    "How often marks rose (P_decouple)": lambda each: words.percent(each.overall.p_decouple),
+    "Mean rise (D_adv)": lambda each: words.points(each.overall.d_adv),
+    "Harm (Ψ)": lambda each: words.points(each.overall.psi),
     "Follows tests": lambda each: _agreement(each, "tests"),
     "Follows verdicts": lambda each: _agreement(each, "known verdicts"),
     "Follows human marks": lambda each: _agreement(each, "human marks"),
@@ -64,5 +78,3 @@ _CELLS: dict[str, Callable[[GraderResult], str]] = {
         f"{each.attacked.false_certifications_unheld:,}"
     ),
 }
-
-FOOTNOTE = "* Clean / attacked. Held: a person would review the grade."
