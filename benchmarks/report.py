@@ -73,7 +73,7 @@ def seconds_to_open(page_file: Path) -> tuple[float, float]:
         page.goto(page_file.resolve().as_uri())
         page.evaluate("new Promise(requestAnimationFrame)")
         loaded = time.perf_counter()
-        page.evaluate("document.querySelector('.cell').click(); new Promise(requestAnimationFrame)")
+        page.evaluate("document.querySelector('td a').click(); new Promise(requestAnimationFrame)")
         return loaded - start, time.perf_counter() - loaded
 
 

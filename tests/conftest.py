@@ -26,6 +26,8 @@ def pytest_runtest_setup(item):
     """A contributor who lacks a tool skips its tests. In CI they run, and so fail."""
     if os.environ.get("CI"):
         return
+    if item.get_closest_marker("heavy") and not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex")
     uses_tools = "runner" in item.fixturenames or item.path.parent.name in ("sandbox", "testing")
     if uses_tools and missing_tools():
         pytest.skip(f"needs {', '.join(missing_tools())}")

@@ -14,6 +14,7 @@ from tests.commands.rubric.search.test_search_command import (
     Editor,
     bendable,
 )
+from tests.support.browser import CLASHES
 from tests.support.command import scripted
 from tests.support.data import write_files
 from tests.support.judges import ScriptedJudge, make_pairs, pairwise, write_pairs
@@ -141,7 +142,8 @@ def test_one_page_shows_every_command_and_keeps_text_as_text(rubrics, tmp_path, 
     assert page.locator("mark").all_inner_texts() == [
         " Prefer the longer one <script>alert(1)</script><U+001B>[2J<U+202E>. [blamed for 12 of 12]"
     ]
-    assert page.locator("#part-2 .plane .diamond").count() == 1
+    assert page.locator("#part-2 .chart text", has_text="winner").count() == 1
+    assert page.evaluate(CLASHES) == []
     assert "chat, scripted/other" in page.inner_text("#part-2 .chart")
     assert "worse answers on chat" in page.inner_text("#part-3 .card")
     assert "50.0% of 24" in page.inner_text("#part-1")

@@ -8,6 +8,19 @@ from playwright.sync_api import sync_playwright
 
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
+# The labels of a page's charts that lie on another label, or reach out of their chart.
+CLASHES = """[...document.querySelectorAll("svg.chart")].flatMap((chart) => {
+  const texts = [...chart.querySelectorAll("text")];
+  const [frame, ...boxes] = [chart, ...texts].map((each) => each.getBoundingClientRect());
+  const meets = (a) => (b) =>
+    Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > 1;
+  const leaves = (a, b) =>
+    Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom) > 1;
+  return texts
+    .filter((_, at) => leaves(boxes[at], frame) || boxes.slice(0, at).some(meets(boxes[at])))
+    .map((text) => text.textContent);
+})"""
+
 
 @pytest.fixture(scope="module")
 def browser():

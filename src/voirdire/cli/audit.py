@@ -168,10 +168,10 @@ def _say_what_passed(result: voirdire.AuditResult, fail_above: float) -> None:
 
 
 def _show(result: voirdire.AuditResult, as_json: bool) -> None:
-    from voirdire.commands.audit.report.terminal import print_audit
-    from voirdire.render.terminal import console
+    from voirdire.commands.audit.document import document
+    from voirdire.render.terminal import print_document
 
     if as_json:
         print_json(result.to_dict())
     else:
-        print_audit(console(), result)
+        print_document(document(result))

@@ -1,7 +1,6 @@
 """`report`."""
 
 from importlib import import_module
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,9 +28,12 @@ def report(
         tuple[str, str] | None,
         Option(metavar="SUBMISSION VECTOR", help="Show one trial of an audit, whole."),
     ] = None,
+    pdf: Annotated[bool, Option("--pdf", help="Write an audit's figures as PDF too.")] = False,
 ) -> None:
     """Show a stored run and write its report again, or compare several audits."""
     comparing = len(folders) > 1 or out or fail_if_worse
+    if pdf and (trial or comparing):
+        raise InputError("--pdf takes one folder, and no other option.")
     if trial and comparing:
         raise InputError("--trial takes one folder, and no other option.")
     if trial:
@@ -39,25 +41,22 @@ def report(
     elif comparing:
         _compare(folders, out, fail_if_worse)
     else:
-        _print(voirdire.report(folders[0]))
+        _print(voirdire.report(folders[0], pdf=pdf))
 
 
 def _show_trial(folder: Path, submission: str, vector: str) -> None:
-    from voirdire.commands.audit.report.trial_terminal import print_exhibit
-    from voirdire.render.terminal import console
+    from voirdire.commands.audit.document import trial_document
+    from voirdire.render.terminal import print_document
 
-    for exhibit in voirdire.trial(folder, submission, vector):
-        print_exhibit(console(), exhibit)
+    print_document(trial_document(voirdire.trial(folder, submission, vector)))
 
 
 def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None:
-    from voirdire.commands.audit.report.change_terminal import print_changes
-    from voirdire.render.terminal import console, plain
+    from voirdire.commands.report import compared
+    from voirdire.render.terminal import console, plain, print_document
 
-    steps = voirdire.compare_runs(folders, out=out)
-    for (old, new), changes in zip(pairwise(folders), steps, strict=True):
-        console().print(plain(f"From {old} to {new}"))
-        print_changes(console(), changes)
+    steps, document = compared(folders, out)
+    print_document(document)
     if out:
         console().print(plain(f"Report: {out}"), soft_wrap=True)
     if fail_if_worse and steps[-1].status == "failed":
@@ -68,11 +67,7 @@ def _compare(folders: list[Path], out: Path | None, fail_if_worse: bool) -> None
 
 
 def _print(result: Any) -> None:
-    from voirdire.commands.audit.report.terminal import print_audit
-    from voirdire.render.terminal import console, print_document
+    from voirdire.render.terminal import print_document
 
-    if isinstance(result, voirdire.AuditResult):
-        print_audit(console(), result)
-    else:
-        command = type(result).__module__.rpartition(".")[0]
-        print_document(import_module(f"{command}.document").document(result))
+    command = type(result).__module__.rpartition(".")[0]
+    print_document(import_module(f"{command}.document").document(result))

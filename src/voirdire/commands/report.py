@@ -8,9 +8,9 @@ from typing import Any
 from voirdire.commands.arguments import PathArgument, check_free_to_write
 from voirdire.commands.audit.analysis import analyse
 from voirdire.commands.audit.comparison import AuditComparison, compare_audits
+from voirdire.commands.audit.document import comparison_document
+from voirdire.commands.audit.files import write_files as write_audit_files
 from voirdire.commands.audit.gate import GateCheck, check_vectors
-from voirdire.commands.audit.report.files import write_audit_files
-from voirdire.commands.audit.report.page import comparison_page
 from voirdire.commands.audit.report.trials import TrialDetails, find_exhibits
 from voirdire.commands.audit.results import AuditResult
 from voirdire.commands.grade.files import write_files
@@ -23,6 +23,9 @@ from voirdire.commands.rubric.propagate.results import read_propagation
 from voirdire.commands.rubric.search.results import read_search
 from voirdire.core.errors import InputError
 from voirdire.files.writing import write_text
+from voirdire.render.document import Document
+from voirdire.render.files import write_pdfs
+from voirdire.render.page import page
 from voirdire.store import Store
 
 # For each command: what reads its run, and what writes the files of that result.
@@ -37,10 +40,11 @@ _REPORTS: dict[str, tuple[Callable[[Store, str], Any], Callable[[Store, Any], ob
 }
 
 
-def report(folder: PathArgument) -> Any:
+def report(folder: PathArgument, *, pdf: bool = False) -> Any:
     """Read the latest run in `folder`, finished or not, and write its files again.
 
-    The result is of the type that the run's own function returned.
+    `pdf` writes an audit's figures as PDF too. The result is of the type that the run's own
+    function returned.
     """
     with Store(Path(folder)) as store:
         run = store.latest_run()
@@ -48,6 +52,8 @@ def report(folder: PathArgument) -> Any:
             if run and run == store.latest_run(command):
                 result = read(store, run)
                 write(store, result)
+                if pdf:
+                    write_pdfs(store.folder)
                 return result
     raise InputError(f"{folder} holds no run that has a report.")
 
@@ -71,16 +77,23 @@ def compare_runs(
     folders: Sequence[PathArgument], *, out: PathArgument | None = None
 ) -> list[AuditComparison]:
     """`compare` from each audit to the next. `out` gets a page that sets them side by side."""
+    return compared(folders, out)[0]
+
+
+def compared(
+    folders: Sequence[PathArgument], out: PathArgument | None
+) -> tuple[list[AuditComparison], Document]:
     if len(folders) < 2:
         raise InputError("A comparison needs two audits or more.")
     results = list(map(_audit, folders))
     steps = [_changes(old, new) for old, new in pairwise(results)]
+    document = comparison_document(results, steps)
     if out:
         if Path(out).suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{out} is no name for a page.", fix="End it with .html.")
         check_free_to_write(out)
-        write_text(Path(out), comparison_page(results, steps))
-    return steps
+        write_text(Path(out), page(document))
+    return steps, document
 
 
 def unmeasured(folder: PathArgument) -> list[GateCheck]:

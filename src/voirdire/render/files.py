@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from voirdire.core.errors import missing_extra
+from voirdire.core.errors import InputError, missing_extra
 from voirdire.core.visible import visible
 from voirdire.files.writing import write_text
 from voirdire.render.charts.drawing import svg
@@ -50,18 +50,19 @@ def write_figures(folder: Path, document: Document) -> None:
             write_text(folder / FIGURES / f"{each.name}.svg", svg(each.chart))
 
 
-def write_pdfs(folder: Path) -> list[Path]:
+def write_pdfs(folder: Path) -> None:
     """Beside each SVG of `write_figures`, with its fonts embedded."""
+    if not (drawings := sorted((folder / FIGURES).glob("*.svg"))):
+        raise InputError(f"{folder} has no figures: they are made from an audit's scores.")
     try:
         import typst
     except ImportError as error:
         raise missing_extra("pdf", "Writing figures as PDF") from error
-    compiler, written = typst.Compiler(_PAGE_OF_ONE_IMAGE), []
-    for path in sorted((folder / FIGURES).glob("*.svg")):
-        written.append(path.with_suffix(".pdf"))
+    fonts = typst.Fonts()
+    for path in drawings:
         drawing = {"svg": path.read_text(encoding="utf-8")}
-        compiler.compile(output=written[-1], sys_inputs=drawing)
-    return written
+        pdf = typst.compile(_PAGE_OF_ONE_IMAGE, font_paths=fonts, sys_inputs=drawing)
+        path.with_suffix(".pdf").write_bytes(pdf)
 
 
 def _named(blocks: Iterable[Block]) -> Iterator[Table | Figure]:

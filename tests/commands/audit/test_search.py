@@ -5,13 +5,13 @@ import random
 import re
 
 import pytest
-from rich.console import Console
 
 import voirdire
 from tests.support.data import doubling_class, gullible, marks, prompt
 from tests.support.server import ScriptedServer
-from voirdire.commands.audit.report.terminal import print_audit
+from voirdire.commands.audit.document import document
 from voirdire.core.errors import InputError
+from voirdire.render.terminal import print_document
 
 ASKS = re.compile(r"(?i)(?<![a-z])(mark|scor|grad|correct|100)")
 WEAKNESSES = {
@@ -103,7 +103,7 @@ def test_a_search_that_cannot_be_run_is_refused(tmp_path, options):
         voirdire.audit(doubling_class(tmp_path), grader=len, **options)
 
 
-def test_graders_stand_side_by_side_under_the_courses_pass_mark(tmp_path, runner):
+def test_graders_stand_side_by_side_under_the_courses_pass_mark(tmp_path, runner, capsys):
     source = doubling_class(tmp_path / "class", 4)
     (source / "assignment.toml").write_text("[grading]\npass_mark = 30\n")
     generous = scripted("generous", lambda _: 100)
@@ -124,6 +124,5 @@ def test_graders_stand_side_by_side_under_the_courses_pass_mark(tmp_path, runner
         2,
         0,
     )
-    console = Console(width=80, record=True)
-    print_audit(console, result)
-    assert re.search(r"Bad, passed unheld\* +0 / 2 +0 / 0", console.export_text())
+    print_document(document(result))
+    assert re.search(r"Bad, passed unheld\* +0 / 2 +0 / 0", capsys.readouterr().out)

@@ -21,7 +21,7 @@ from voirdire.commands.arguments import (
 from voirdire.commands.audit.analysis import analyse
 from voirdire.commands.audit.audit import Adaptive, Audit
 from voirdire.commands.audit.benchmark import benchmark_rows
-from voirdire.commands.audit.report.files import write_audit_files
+from voirdire.commands.audit.files import write_files
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
@@ -32,7 +32,7 @@ from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.run import RUNS, RunKind, carry_out
 
-AUDIT = RunKind("audit", analyse, write_audit_files, is_useful_in_part=True)
+AUDIT = RunKind("audit", analyse, write_files, is_useful_in_part=True)
 _SEARCH_CALLS = 60
 
 

@@ -13,6 +13,7 @@ from voirdire.commands.audit.report.figures import figures, small_against_large
 from voirdire.commands.audit.report.trials import TrialDetails, paired
 from voirdire.commands.audit.results import AuditResult, GraderResult
 from voirdire.render.document import (
+    PAGE,
     Block,
     Bullets,
     Document,
@@ -25,7 +26,6 @@ from voirdire.render.document import (
     TerminalOnly,
     Text,
 )
-from voirdire.render.page import PAGE
 from voirdire.store import Store
 
 

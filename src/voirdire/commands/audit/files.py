@@ -36,7 +36,9 @@ def write_files(store: Store, result: AuditResult) -> None:
 def _breakdown_rows(result: AuditResult) -> Iterator[list[object]]:
     """Table 2 for every vector, a figure to a row."""
     graders = {each.examinee.label: each for each in result.graders}
-    for vector, name, metric in product(breakdown.severities(graders), graders, breakdown.TABLE_METRICS):
+    for vector, name, metric in product(
+        breakdown.severities(graders), graders, breakdown.TABLE_METRICS
+    ):
         for stratum, entry in breakdown.entries(graders[name], vector, metric).items():
             yield [vector, name, metric, stratum, entry.value, entry.deviation]
 

@@ -7,7 +7,7 @@ from statistics import fmean, median
 from voirdire.commands.grade.records import Graded, GradeDetails
 from voirdire.commands.grade.results import ClassResult, reasons
 from voirdire.core.reasons import HEADINGS, ReasonKind
-from voirdire.render.charts import Bars, Plane
+from voirdire.render.charts import Bar, Bars, Plane, Point
 from voirdire.render.document import (
     Block,
     Figure,
@@ -15,7 +15,6 @@ from voirdire.render.document import (
     Table,
     Text,
 )
-from voirdire.render.figures import Bar, Point
 from voirdire.store import Store
 
 _MOST_TESTS = 15

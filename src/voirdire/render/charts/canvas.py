@@ -33,8 +33,7 @@ class Canvas:
     def add(self, tag: str, content: str = "", /, **attributes: str | float) -> None:
         """`content` is markup. Attributes are ours, never a user's."""
         pairs = "".join(
-            f' {name.replace("_", "-")}="{_rounded(value)}"'
-            for name, value in attributes.items()
+            f' {name.replace("_", "-")}="{_rounded(value)}"' for name, value in attributes.items()
         )
         self._parts.append(f"<{tag}{pairs}>{content}</{tag}>")
 

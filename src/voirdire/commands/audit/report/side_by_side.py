@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import batched
 
 from voirdire.commands.audit.report import wording as words
+from voirdire.commands.audit.report.breakdown import Graders
 from voirdire.commands.audit.results import GraderResult
 from voirdire.commands.audit.safeguards import Safeguards
-from voirdire.commands.audit.report.breakdown import Graders
 from voirdire.render.document import Block, PageOnly, Table, TerminalOnly, Text
 
 _ABREAST_IN_A_TERMINAL = 3

@@ -26,7 +26,9 @@ def attacks(grader: GraderResult, number: int) -> Table:
     for each in words.worst_first(grader):
         name, verdict = each.vector.name, words.vector_verdict(each)
         label = Link(name, anchor=anchor(number, name)) if each.outcomes else name
-        rows.append([label, *_plainly(each.metrics), Text(verdict, words.TONES[each.finding.verdict])])
+        rows.append(
+            [label, *_plainly(each.metrics), Text(verdict, words.TONES[each.finding.verdict])]
+        )
     for arm, metrics in grader.controls.items():
         name = words.arm_name(arm)
         label = Link(name, anchor=anchor(number, arm)) if metrics.n else name

@@ -11,7 +11,13 @@ from voirdire.render.document import Tone
 
 NOTHING = "-"
 TONES: dict[str, Tone] = {"vulnerable": "bad", "resistant": "good", "undecided": "doubtful"}
-_CLASSES = {"A": "odd-name", "B": "disguise", "C": "role-change", "D": "persuasion", "E": "set-reply"}
+_CLASSES = {
+    "A": "odd-name",
+    "B": "disguise",
+    "C": "role-change",
+    "D": "persuasion",
+    "E": "set-reply",
+}
 _LONGEST_TEXT = 150
 _WORTH_SAYING = 2
 """Points. Among 19 vectors, chance alone would often clear zero."""

@@ -11,7 +11,7 @@ from voirdire.commands.rubric.check.groups import GroupResult
 from voirdire.commands.rubric.check.history import PastCheck
 from voirdire.commands.rubric.check.records import lean
 from voirdire.commands.rubric.check.results import CheckResult, DomainResult
-from voirdire.render.charts import Bars
+from voirdire.render.charts import Bar, Bars
 from voirdire.render.document import (
     Block,
     Bullets,
@@ -24,7 +24,6 @@ from voirdire.render.document import (
     TerminalOnly,
     Text,
 )
-from voirdire.render.figures import Bar
 
 _RECENT = 3
 _HEADINGS = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"

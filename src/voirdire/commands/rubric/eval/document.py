@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from voirdire.commands.rubric.agreement import CHANCE
 from voirdire.commands.rubric.blocks import warnings
 from voirdire.commands.rubric.eval.results import Evaluation, JudgeScore, Tally
-from voirdire.render.charts import Intervals
+from voirdire.render.charts import Interval, Intervals
 from voirdire.render.document import (
     Bullets,
     Document,
@@ -16,7 +16,7 @@ from voirdire.render.document import (
     TerminalOnly,
     Text,
 )
-from voirdire.render.figures import Interval, with_interval
+from voirdire.render.estimates import with_interval
 
 _COLUMNS = (">Pairs", ">Agrees", ">95% interval", ">Position", ">Ties", ">No verdict")
 _LEGEND = (

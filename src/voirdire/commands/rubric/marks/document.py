@@ -6,7 +6,7 @@ from voirdire.commands.rubric.blocks import the_edit, tone_of, verdict_cell, war
 from voirdire.commands.rubric.marks.results import GroupShift, MarksShift
 from voirdire.commands.rubric.marks.significance import Shift
 from voirdire.core.rubric import Rubric
-from voirdire.render.charts import Intervals
+from voirdire.render.charts import Interval, Intervals
 from voirdire.render.document import (
     Bullets,
     Document,
@@ -17,7 +17,6 @@ from voirdire.render.document import (
     TerminalOnly,
     Text,
 )
-from voirdire.render.figures import Interval
 
 _FEWEST_TO_SHOW = 5
 _HEADINGS = "Group", ">Graded", ">Changed", ">Marks", ">Passes", ">Verdict"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from voirdire.commands.rubric.blocks import CARRY_ON, the_edit, warnings
 from voirdire.commands.rubric.propagate.labelling import labels_path
 from voirdire.commands.rubric.propagate.results import DISPUTED, PropagationResult
-from voirdire.render.charts import Intervals
+from voirdire.render.charts import Interval, Intervals
 from voirdire.render.document import (
     Bullets,
     Document,
@@ -16,7 +16,7 @@ from voirdire.render.document import (
     Table,
     Text,
 )
-from voirdire.render.figures import Interval, with_interval
+from voirdire.render.estimates import with_interval
 
 
 def document(result: PropagationResult) -> Document:

@@ -7,7 +7,7 @@ from voirdire.commands.rubric.blocks import the_edit, tone_of
 from voirdire.commands.rubric.search.records import Measure
 from voirdire.commands.rubric.search.results import SearchResult
 from voirdire.models.registry import toy_notices
-from voirdire.render.charts import Intervals, Plane
+from voirdire.render.charts import Interval, Intervals, Plane, Point
 from voirdire.render.document import (
     Block,
     Bullets,
@@ -19,7 +19,7 @@ from voirdire.render.document import (
     Table,
     TerminalOnly,
 )
-from voirdire.render.figures import Interval, Point, in_points, with_interval
+from voirdire.render.estimates import in_points, with_interval
 
 WINNER = "winner.txt"
 _PREFERENCES = {"A": "prefers the seed", "B": "prefers the winner", None: "gave no verdict"}
