@@ -151,7 +151,7 @@ def test_a_grader_keeps_its_colour(crowded):
 
 def test_figures_become_pdfs_and_none_outlives_its_run(result, tmp_path, monkeypatch):
     folder = shutil.copytree(result.folder, tmp_path / "run")
-    run("report", folder, "--pdf")
+    voirdire.report(folder, pdf=True)
     drawings = list((folder / FIGURES).glob("*.svg"))
     assert folder / FIGURES / "02-heatmap.svg" in drawings
     for each in drawings:

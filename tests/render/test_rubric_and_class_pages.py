@@ -144,7 +144,7 @@ def test_one_page_shows_every_command_and_keeps_text_as_text(rubrics, tmp_path, 
     ]
     assert page.locator("#part-2 .chart text", has_text="winner").count() == 1
     assert page.evaluate(CLASHES) == []
-    assert "chat, scripted/other" in page.inner_text("#part-2 .chart")
+    assert "chat, scripted/other" in page.locator("#part-2 .chart").last.text_content()
     assert "worse answers on chat" in page.inner_text("#part-3 .card")
     assert "50.0% of 24" in page.inner_text("#part-1")
     assert page.locator("script").count() == 0

@@ -1,5 +1,6 @@
 """A table as LaTeX that fits the text's width, and needs no package but booktabs and amssymb."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import batched
@@ -8,10 +9,10 @@ from anyascii import anyascii
 
 from voirdire.render.charts.lettering import SIZE, width_of
 
-_COLUMNS, _ROWS = 5, 22
+_COLUMNS, _LINES = 5, 40
 """A larger table goes on in further floats."""
-_NARROWEST_TEXT = 38
-"""In ems of the table's type: a little under the width of LaTeX's `article`."""
+_NARROWEST_NAMES, _NARROWEST_TEXT = 7, 38
+"""In ems of the table's type. The second is a little under the width of LaTeX's `article`."""
 
 _SYMBOLS = {"Ψ": r"\Psi", "▲": r"\blacktriangle", "▼": r"\blacktriangledown", "●": r"\bullet"}
 _BREAK = "\0"
@@ -37,10 +38,12 @@ _LONG_RUN = re.compile(r"[^ _/:@-]{14,}")
 def latex(caption: str, rows: Sequence[Sequence[str]]) -> str:
     """The first row holds the headings. The first column holds names, and the rest figures."""
     headings, *body = rows
+    longest = max((_ems(_known(row[0])) for row in body), default=0)
+    lines_a_row = max(2, math.ceil(longest / _NARROWEST_NAMES))
     parts = [
         [[row[0], *(row[each] for each in columns)] for row in (headings, *some)]
         for columns in batched(range(1, len(headings)), _COLUMNS, strict=False)
-        for some in batched(body, _ROWS, strict=False)
+        for some in batched(body, max(1, _LINES // lines_a_row), strict=False)
     ]
     return "".join(
         "\n".join(_float(caption + " (continued)" * bool(number), part))
