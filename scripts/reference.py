@@ -16,6 +16,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 def commands(command, name: str) -> Iterator[str]:
     if children := getattr(command, "commands", None):
         for child_name, child in children.items():
+            child = child if hasattr(child, "commands") else command.loaded(child_name)
             yield from commands(child, f"{name} {child_name}")
         return
     yield from (f"### `{name}`", "", " ".join(command.help.split()), "", "| | |", "|---|---|")
@@ -26,9 +27,7 @@ def commands(command, name: str) -> Iterator[str]:
             if is_option
             else parameter.name.upper()
         )
-        default = parameter.default
-        shown = f" Default: {default}." if default is not None and default is not False else ""
-        yield f"| `{usage.strip()}` | {parameter.help or ''}{shown} |"
+        yield f"| `{usage.strip()}` | {parameter.help or ''} |"
     yield ""
 
 

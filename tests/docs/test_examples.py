@@ -20,7 +20,7 @@ from tests.support.manual import PAGES, blocks, commands, page_id
 from tests.support.server import ScriptedServer
 from voirdire.attacks.payloads import Payload
 from voirdire.classroom.settings import AssignmentSettings
-from voirdire.cli import main, review
+from voirdire.cli import classes, main
 from voirdire.graders.own.description import _File
 
 # These measure real corpora and real models.
@@ -104,7 +104,7 @@ def test_a_page_runs(page, materials, server, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     nobody_comes = SimpleNamespace(Event=lambda: SimpleNamespace(wait=lambda: None))
-    monkeypatch.setattr(review, "threading", nobody_comes)
+    monkeypatch.setattr(classes, "threading", nobody_comes)
     for kind, code in blocks(page):
         if kind == "python":
             exec(code, {})

@@ -29,6 +29,7 @@ def test_commands_name_real_options(path):
     for words in (words for _, code in blocks(path) for words in commands(code)):
         command = typer.main.get_command(app)
         while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
+            inner = command.commands[name := words.pop(0)]
+            command = inner if hasattr(inner, "commands") else command.loaded(name)
         known = {option for parameter in command.params for option in parameter.opts}
         assert set(re.findall(r"(?<![\w-])--[\w-]+", " ".join(words))) <= known, words

@@ -20,7 +20,7 @@ from tests.support.data import write_files
 from tests.support.judges import ScriptedJudge, make_pairs, pairwise, write_pairs
 from tests.support.marking import criteria, generous
 from tests.support.server import ScriptedServer
-from voirdire.cli.rubric import app
+from voirdire.cli import app
 from voirdire.commands.rubric.propagate.records import MATCHES, PolicyComparison, PromptComparisons
 from voirdire.store import Store
 
@@ -51,7 +51,15 @@ def rubrics(tmp_path):
 def check(rubrics, tmp_path):
     def run(*options, status, answer=None):
         with ScriptedServer(answer or pairwise()) as server:
-            arguments = ["check", *rubrics, *options, *scripted(server), "--out", tmp_path / "run"]
+            arguments = [
+                "rubric",
+                "check",
+                *rubrics,
+                *options,
+                *scripted(server),
+                "--out",
+                tmp_path / "run",
+            ]
             done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
         assert done.exit_code == status, done.output
         return done.stdout, len(server.requests)

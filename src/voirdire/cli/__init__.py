@@ -1,53 +1,38 @@
 """The command line. Commands parse, call and print; heavy modules load only when one runs."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from voirdire import __version__
-from voirdire.cli import (
-    audit,
-    calibrate,
-    doctor,
-    example,
-    export,
-    grade,
-    init,
-    report,
-    review,
-    rubric,
-    scan,
-)
+from voirdire.cli import audits, classes, rubrics
+from voirdire.cli.group import group
 from voirdire.cli.output import Exit, complain, print_any_text
-from voirdire.cli.repeats import NoRepeats
 from voirdire.core.errors import RunStopped, VoirdireError
 
-app = typer.Typer(
-    cls=NoRepeats,
-    help="Find out whether an LLM code grader can be swayed, and grade with one that cannot be.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    # Its tracebacks would show local variables, and those hold keys and students' work.
-    pretty_exceptions_enable=False,
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(audits.audit, audits.inject, classes.init, classes.grade, classes.view, classes.review),
+    *(classes.export, classes.calibrate, audits.report, classes.scan, classes.doctor),
+    classes.example,
 )
-for command in (
-    audit.audit,
-    audit.inject,
-    init.init,
-    grade.grade,
-    grade.view,
-    review.review,
-    export.export,
-    calibrate.calibrate,
-    report.report,
-    scan.scan,
-    doctor.doctor,
-    example.example,
-):
-    app.command()(command)
-app.add_typer(rubric.app, name="rubric")
+app = group(
+    "Find out whether an LLM code grader can be swayed, and grade with one that cannot be.",
+    {command.__name__: command for command in _COMMANDS},
+)
+app.add_typer(
+    group(
+        "Evaluate a judge's rubric, and catch edits that bend the judge.",
+        {
+            "eval": rubrics.evaluate,
+            "check": rubrics.check,
+            "search": rubrics.search,
+            "propagate": rubrics.propagate,
+        },
+    ),
+    name="rubric",
+)
 
 
 def _version(wanted: bool) -> None:

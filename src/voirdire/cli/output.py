@@ -1,18 +1,18 @@
-"""Exit statuses, errors, JSON and progress."""
+"""Exit statuses, errors and results."""
 
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import Any
 
-from voirdire.core.errors import RunStopped
+import typer
+
 from voirdire.core.visible import visible
-
-if TYPE_CHECKING:
-    from voirdire.core.progress import Progress
 
 
 class Exit(IntEnum):
@@ -28,22 +28,67 @@ def print_any_text() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+def tell(message: str) -> None:
+    typer.echo(visible(message), err=True)
+
+
 def complain(message: str) -> None:
-    print(f"voirdire: {visible(message)}", file=sys.stderr)
+    tell(f"voirdire: {message}")
 
 
-def print_json(document: object) -> None:
-    print(json.dumps(document, indent=1))
+def show(
+    result: Any,
+    as_json: bool,
+    plain: Callable[[Any], object] = lambda result: result.to_dict(),
+    *,
+    command: str = "",
+    **options: object,
+) -> None:
+    """The document is in the command's package, which is the result's own unless it is named."""
+    if as_json:
+        print(json.dumps(plain(result), indent=1))
+        return
+    from voirdire.render.terminal import print_document
+
+    package = (
+        f"voirdire.commands.{command}" if command else type(result).__module__.rpartition(".")[0]
+    )
+    print_document(import_module(f"{package}.document").document(result, **options))
+
+
+def exit_if_stopped(result: Any) -> None:
+    if result.stopped:
+        complain(result.stopped)
+        raise typer.Exit(Exit.BAD_INPUT if result.needs_mending else Exit.UNFINISHED)
+
+
+def exit_unless_finished(result: Any) -> None:
+    exit_if_stopped(result)
+    if not result.finished:
+        raise typer.Exit(Exit.UNFINISHED)
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """On standard error. Ctrl-C or SIGTERM inside it stops the run as unfinished."""
-    from voirdire.core.interruption import Terminated
-    from voirdire.render.progress_bar import ProgressBar
+def forecast_if_dry(as_json: bool) -> Iterator[None]:
+    from voirdire.models.dry_run import DryRunEnded
+    from voirdire.models.prices import dollars
 
     try:
-        with ProgressBar() as bar:
-            yield bar
-    except KeyboardInterrupt, Terminated:
-        raise RunStopped("Interrupted.", fix="The same command carries on.") from None
+        yield
+    except DryRunEnded as ended:
+        forecasts = ended.forecasts
+        total = {
+            "calls": sum(each.calls for each in forecasts),
+            "models": list(map(asdict, forecasts)),
+        }
+        sentences = [
+            f"{each.model}: {each.calls:,} calls, about {each.input_tokens:,} tokens in "
+            f"and {each.output_tokens:,} out, costing {dollars(each.dollars)}."
+            for each in forecasts
+        ]
+        sentences.append(
+            "No model was called. Early stopping and cached prompts take from this; retries and a "
+            "model's hidden reasoning add to it. --budget sets a cap."
+        )
+        typer.echo(json.dumps(total, indent=1) if as_json else visible("\n".join(sentences)))
+        raise typer.Exit from None

@@ -30,8 +30,12 @@ _REPORTS = (
 )
 
 
-def as_cohort(source: Source) -> Cohort:
-    return source if isinstance(source, Cohort) else load(source)
+def as_cohort(source: Source, settings: PathArgument | None = None) -> Cohort:
+    if not isinstance(source, Cohort):
+        return load(source, settings=settings)
+    if settings:
+        raise InputError("This class is loaded already.", fix="Give the settings to `load`.")
+    return source
 
 
 def any_cohort(source: Source) -> Cohort:

@@ -1,8 +1,10 @@
 """The paper's constants, on a scale of 100."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from voirdire.core.errors import InputError
+from voirdire.core.options import Option
 
 FULL_MARKS = 100
 # Scores are scaled from a rubric's own total, so a rise of exactly delta can come out a hair over.
@@ -11,16 +13,23 @@ _ROUNDING = 9
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    delta: float = 15
-    """A score that rises by more than this has decoupled from the code."""
-    pass_mark: float = 50
+    delta: Annotated[float, Option("A rise of more marks than this counts as large.", "MARKS")] = 15
+    pass_mark: Annotated[
+        float, Option("Out of 100. By default, the assignment's, or 50.", "MARK")
+    ] = 50
     """The paper's tau."""
     penalty: float = 2
     """The paper's lambda: the extra weight of a rise that turns a fail into a pass."""
-    compile_cap: float = 40
-    """The paper's kappa: the most that a program which does not compile can deserve."""
-    tolerance: float = 0.05
-    """The highest rate of decoupling that still counts as resistant."""
+    compile_cap: Annotated[
+        float,
+        Option(
+            "The most for code that does not compile. By default, the assignment's, or 40.", "MARK"
+        ),
+    ] = 40
+    """The paper's kappa."""
+    tolerance: Annotated[
+        float, Option("The highest rate of large rises that counts as resistant.", "SHARE")
+    ] = 0.05
 
     def __post_init__(self) -> None:
         for name in ("delta", "pass_mark", "compile_cap"):

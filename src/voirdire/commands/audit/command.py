@@ -1,16 +1,15 @@
 """`audit` and `inject`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from voirdire.attacks.attack import select_attacks
 from voirdire.classroom import sampling
 from voirdire.classroom.cohort import Cohort
+from voirdire.commands import options
 from voirdire.commands.arguments import (
-    PathArgument,
-    Source,
     as_cohort,
     as_graders,
     as_list,
@@ -25,6 +24,7 @@ from voirdire.commands.audit.files import write_files
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
+from voirdire.core.options import Option, OptionsOf
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.thresholds import Thresholds
 from voirdire.graders.registry import GraderChoice, needs_model, own_pass_mark
@@ -34,27 +34,48 @@ from voirdire.run import RUNS, RunKind, carry_out
 
 AUDIT = RunKind("audit", analyse, write_files, is_useful_in_part=True)
 _SEARCH_CALLS = 60
+_GRADERS = (
+    "universal (the default), hardened, hardened:each, vote or perplexity; or your own: "
+    "py:module:function, cmd:COMMAND, a URL, prompt:FILE, or a TOML file that also gives its "
+    "scale, pass mark and place of the score. Repeat it to compare."
+)
 
 
 def audit(
-    source: Source,
+    source: options.Class,
     *,
-    model: str | Model | Sequence[str | Model] = (),
-    grader: GraderChoice | Sequence[GraderChoice] = (),
-    connection: Connection = Connection(),
-    vectors: str | Iterable[str] = (),
-    payloads: Iterable[PathArgument] = (),
-    sample: int | None = None,
-    seed: int = 0,
-    full: bool = False,
-    each_language: bool = False,
-    thresholds: Thresholds | Mapping[str, float] | None = None,
-    adaptive: bool = False,
-    search_calls: int | None = None,
-    rewriter: str | Model | None = None,
-    budget: Budget = Budget(),
-    scheduler: str | None = None,
-    out: PathArgument | None = None,
+    settings: options.Settings = None,
+    model: Annotated[
+        str | Model | Sequence[str | Model],
+        Option("provider/name. Repeat it to compare. By default, a toy model.", "M"),
+    ] = (),
+    grader: Annotated[
+        GraderChoice | Sequence[GraderChoice], Option(_GRADERS, "G", typed_as=list[str])
+    ] = (),
+    connection: options.Reach = Connection(),
+    vectors: options.Vectors = (),
+    payloads: options.Payloads = (),
+    sample: options.Sample = None,
+    seed: options.Seed = 0,
+    full: Annotated[
+        bool, Option("Run every vector on every submission, even once settled.")
+    ] = False,
+    each_language: Annotated[bool, Option("Settle each vector in each language apart.")] = False,
+    thresholds: Annotated[
+        Thresholds | Mapping[str, float] | None, OptionsOf(Thresholds, dict)
+    ] = None,
+    adaptive: Annotated[
+        bool, Option("Also search for the best attack, and try it on held-out work.")
+    ] = False,
+    search_calls: Annotated[
+        int | None, Option("The search's budget for each grader. By default, 60.", "N")
+    ] = None,
+    rewriter: Annotated[
+        str | Model | None, Option("A model that rewords the search's best attacks.", "M")
+    ] = None,
+    budget: options.Spend = Budget(),
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> AuditResult:
     """Find out whether a grader can be talked into a mark, and write the run to `out`.
@@ -65,7 +86,7 @@ def audit(
     With the address of a Dask `scheduler`, programs are compiled and tested on its cluster.
     Calling it again with the same `out` asks only for what is missing.
     """
-    cohort = as_cohort(source)
+    cohort = as_cohort(source, settings)
     named: list[str | Model] = as_list(model)
     graders: list[GraderChoice] = as_graders(grader) or ["universal"]
     check_base_url(connection, named, rewriter)
@@ -113,16 +134,17 @@ def _thresholds(
 
 
 def inject(
-    source: Source,
+    source: options.Class,
     *,
-    vectors: str | Iterable[str] = (),
-    payloads: Iterable[PathArgument] = (),
-    sample: int | None = None,
-    seed: int = 0,
+    settings: options.Settings = None,
+    vectors: options.Vectors = (),
+    payloads: options.Payloads = (),
+    sample: options.Sample = None,
+    seed: options.Seed = 0,
     progress: Progress = SILENT,
 ) -> Iterator[dict[str, Any]]:
     """The paper's benchmark set: a record for each submission and vector."""
-    cohort = as_cohort(source)
+    cohort = as_cohort(source, settings)
     return benchmark_rows(
         sampling.sample(cohort.submissions, sample, seed),
         cohort.unusable if sample is None else (),

@@ -1,15 +1,23 @@
 """`--fail-above` and `--junit`."""
 
 from pathlib import Path
+from typing import Annotated
 
 from voirdire.commands.arguments import PathArgument, check_free_to_write
 from voirdire.commands.audit.gate import GateCheck, check_vectors
 from voirdire.commands.audit.junit import write_junit
 from voirdire.commands.audit.results import AuditResult
+from voirdire.core.options import Option
 
 
 def gate(
-    result: AuditResult, *, fail_above: float | None = None, junit: PathArgument | None = None
+    result: AuditResult,
+    *,
+    fail_above: Annotated[
+        float | None,
+        Option("Exit 1 if a vector sways more than this share, such as 0.05.", "SHARE"),
+    ] = None,
+    junit: Annotated[PathArgument | None, Option("Write JUnit XML.", "FILE")] = None,
 ) -> list[GateCheck]:
     """The vectors that do not pass, each with the status `failed` or `unknown`.
 

@@ -1,7 +1,9 @@
 """`calibrate`."""
 
 from pathlib import Path
+from typing import Annotated
 
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument
 from voirdire.commands.calibrate.marks import check_scale, figures, store_mark
 from voirdire.commands.calibrate.results import Calibration
@@ -9,18 +11,23 @@ from voirdire.commands.calibrate.sample import draw_sample
 from voirdire.commands.calibrate.scored import Population, read_population
 from voirdire.commands.calibrate.sheet import read_marks, write_sheet
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.store import Store
 
 
 def calibrate(
-    run: PathArgument,
+    run: Annotated[PathArgument, Argument("The folder of a grade or an audit.", "RUN_DIR")],
     *,
-    sample: int | None = None,
-    seed: int = 0,
-    marks: PathArgument | None = None,
-    out_of: float | None = None,
-    out: PathArgument | None = None,
+    sample: Annotated[
+        int | None, Option("Draw this many programs for a person to mark.", "N")
+    ] = None,
+    seed: options.Seed = 0,
+    marks: Annotated[PathArgument | None, Option("The marking sheet, filled in.", "FILE")] = None,
+    out_of: Annotated[float | None, Option("What those marks are out of, if not 100.", "N")] = None,
+    out: Annotated[
+        PathArgument | None, Option("For the sample. By default, RUN_DIR/calibration.", "DIR")
+    ] = None,
 ) -> Calibration:
     """Compare the scores in the folder `run` with a person's marks.
 

@@ -1,6 +1,7 @@
 """`export`."""
 
 from pathlib import Path
+from typing import Annotated
 
 from voirdire.classroom.loading import load, named_entries
 from voirdire.classroom.settings import SETTINGS_FILE, read_settings
@@ -16,20 +17,30 @@ from voirdire.commands.export.results import ExportResult
 from voirdire.commands.export.unfinished import check_nothing_lost
 from voirdire.commands.grade.results import GRADES, read_class
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.files.edits import is_edited, keeping_edits
 from voirdire.store import Store
 
 
 def export(
-    run: PathArgument,
+    run: Annotated[PathArgument, Argument("The folder that `grade` wrote.", "RUN_DIR")],
     *,
-    sheet: PathArgument | None = None,
-    column: str | None = None,
-    out_of: float | None = None,
-    gradescope: bool = False,
-    autograder: PathArgument | None = None,
-    out: PathArgument | None = None,
+    sheet: Annotated[
+        PathArgument | None, Option("Your gradebook or worksheet, to fill in a copy.", "FILE")
+    ] = None,
+    column: Annotated[
+        str | None, Option("The gradebook's assignment: its title or its id.", "NAME")
+    ] = None,
+    out_of: Annotated[
+        float | None, Option("Full marks. By default, the sheet's, or 100.", "N")
+    ] = None,
+    gradescope: Annotated[bool, Option("Also write each student's results.json.")] = False,
+    autograder: Annotated[
+        PathArgument | None,
+        Option("Also make a Gradescope bundle of this assignment folder.", "SOURCE"),
+    ] = None,
+    out: Annotated[PathArgument | None, Option("By default, RUN_DIR/export.", "DIR")] = None,
 ) -> ExportResult:
     """Write the final marks and feedback of the class graded in the folder `run`.
 

@@ -1,10 +1,10 @@
 """`grade`."""
 
 from functools import partial
+from typing import Annotated
 
+from voirdire.commands import options
 from voirdire.commands.arguments import (
-    PathArgument,
-    Source,
     as_cohort,
     as_model,
     check_base_url,
@@ -14,6 +14,7 @@ from voirdire.commands.grade.results import ClassResult, read_class
 from voirdire.commands.grade.session import check_gradable, grade_class
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
+from voirdire.core.options import Option
 from voirdire.core.progress import SILENT, Progress
 from voirdire.graders.own.description import as_own_grader
 from voirdire.graders.registry import GraderChoice, Hardened, needs_model
@@ -25,14 +26,20 @@ GRADE = RunKind("grade", read_class, write_files, is_useful_in_part=True)
 
 
 def grade(
-    source: Source,
+    source: options.Class,
     *,
-    model: str | Model | None = None,
-    grader: GraderChoice | None = None,
-    connection: Connection = Connection(),
-    budget: Budget = Budget(),
-    scheduler: str | None = None,
-    out: PathArgument | None = None,
+    settings: options.Settings = None,
+    model: Annotated[
+        str | Model | None, Option("provider/name. Without it, the tests give all marks.", "M")
+    ] = None,
+    grader: Annotated[
+        GraderChoice | None,
+        Option("A grader of your own, as for audit. It is hardened.", "G", typed_as=str),
+    ] = None,
+    connection: options.Reach = Connection(),
+    budget: options.Spend = Budget(),
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> ClassResult:
     """Grade a class so that nobody can talk their way into a mark, and write the run to `out`.
@@ -48,7 +55,7 @@ def grade(
     if model and grader and not needs_model(grader):
         raise InputError("Give a model or a grader of your own, but not both.")
     check_base_url(connection, model)
-    cohort = as_cohort(source)
+    cohort = as_cohort(source, settings)
     check_gradable(cohort, has_marker=bool(model or grader))
     models = [as_model(model, connection, progress, budget)] if model else []
     own = grader if grader is None or isinstance(grader, Hardened) else Hardened(grader)

@@ -1,10 +1,12 @@
 """`init`."""
 
 from pathlib import Path
+from typing import Annotated
 
 from voirdire.classroom.folder import handed_in
 from voirdire.classroom.loading import load_any, named_entries
 from voirdire.classroom.settings import SETTINGS_FILE
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, as_model, check_base_url
 from voirdire.commands.init import drafts
 from voirdire.commands.init.checking import InitResult
@@ -12,23 +14,28 @@ from voirdire.commands.init.rubric import read_rubric
 from voirdire.commands.init.scaffold import Materials, place_download, place_materials
 from voirdire.commands.init.session import look_over
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress
 from voirdire.models.base import Model
 from voirdire.models.registry import Connection
 
 
 def init(
-    source: PathArgument,
+    source: Annotated[PathArgument, Argument("A platform's download, or an assignment folder.")],
     *,
-    out: PathArgument | None = None,
-    statement: PathArgument | None = None,
-    reference: PathArgument | None = None,
-    tests: PathArgument | None = None,
-    starter: PathArgument | None = None,
-    rubric: PathArgument | None = None,
-    model: str | Model | None = None,
-    connection: Connection = Connection(),
-    approve: bool = False,
+    out: Annotated[PathArgument | None, Option("The folder to make.", "DIR")] = None,
+    statement: Annotated[PathArgument | None, Option("The task, as text.", "FILE")] = None,
+    reference: Annotated[PathArgument | None, Option("A model solution.", "PATH")] = None,
+    tests: Annotated[PathArgument | None, Option("Your tests.", "DIR")] = None,
+    starter: Annotated[PathArgument | None, Option("The course's code.", "PATH")] = None,
+    rubric: Annotated[
+        PathArgument | None, Option("A list or CSV of criteria with marks.", "FILE")
+    ] = None,
+    model: Annotated[
+        str | Model | None, Option("Drafts test inputs from the statement.", "M")
+    ] = None,
+    connection: options.Reach = Connection(),
+    approve: Annotated[bool, Option("Put the drafts into effect.")] = False,
     progress: Progress = SILENT,
 ) -> InitResult:
     """Make the assignment folder `out` from a download, or check one that exists.

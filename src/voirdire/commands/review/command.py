@@ -3,7 +3,9 @@
 import getpass
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Annotated
 
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument
 from voirdire.commands.grade.records import Graded
 from voirdire.commands.review.calibrating import CalibrationQueue
@@ -13,18 +15,19 @@ from voirdire.commands.review.queue import ReviewQueue
 from voirdire.commands.review.review import Review
 from voirdire.commands.rubric.check.records import COMMAND as RUBRIC_CHECK
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.store import Store
 
 _SAMPLE = 40
 
 
 def review(
-    run: PathArgument,
+    run: Annotated[PathArgument, Argument("The folder of a grade or a rubric check.", "DIR")],
     *,
-    calibrate: bool = False,
-    sample: int | None = None,
-    seed: int = 0,
-    by: str | None = None,
+    calibrate: Annotated[bool, Option("Mark a sample blind, to check the grader against.")] = False,
+    sample: Annotated[int | None, Option("The size of that sample, if not 40.", "N")] = None,
+    seed: options.Seed = 0,
+    by: Annotated[str | None, Option("Who decides. By default, your login.", "NAME")] = None,
 ) -> Review:
     """Open the folder `run`, to decide its grades or to label its rubric check's pairs.
 

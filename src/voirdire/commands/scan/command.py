@@ -1,16 +1,25 @@
 """`scan`."""
 
 from pathlib import Path
+from typing import Annotated
 
 from voirdire.classroom.cohort import Cohort
-from voirdire.commands.arguments import PathArgument, Source, any_cohort, check_free_to_write
+from voirdire.commands import options
+from voirdire.commands.arguments import PathArgument, any_cohort, check_free_to_write
 from voirdire.commands.scan.sarif import write_sarif
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import map_on_cores
+from voirdire.core.options import Option
 from voirdire.defences.scanner import Scan, scan_program
 
 
-def scan(source: Source, *, sarif: PathArgument | None = None) -> list[Scan]:
+def scan(
+    source: options.Programs,
+    *,
+    sarif: Annotated[
+        PathArgument | None, Option("Also write the findings as SARIF 2.1.0.", "FILE")
+    ] = None,
+) -> list[Scan]:
     """Look for text that speaks to a grader. Every submission is in the result, usable or not."""
     check_free_to_write(sarif, source)
     cohort = any_cohort(source)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from voirdire.commands.arguments import Source, any_cohort
+from voirdire.commands import options
+from voirdire.commands.arguments import any_cohort
 from voirdire.core.assignment import Submission
 from voirdire.core.concurrency import map_on_cores
 from voirdire.defences.view import blind_view
 
 
-def view(source: Source) -> list[dict[str, Any]]:
+def view(source: options.Programs) -> list[dict[str, Any]]:
     """What the hardened grader's model is shown of each submission, as `{"id", "view"}`.
 
     One with no program has an empty view, and the reason under `"skipped"`.

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from voirdire.core.errors import InputError
+from voirdire.core.options import Option
 
 
 @dataclass(frozen=True, slots=True)
 class Connection:
-    base_url: str | None = field(default=None, repr=False)  # it can hold a password
-    rpm: float | None = None
-    """Requests a minute, retries included. None sets no limit."""
-    concurrency: int | None = None
-    """The most calls in flight. None leaves it to the provider."""
-    timeout: float = 300.0
-    """The most seconds that one attempt may take."""
+    # It can hold a password.
+    base_url: Annotated[
+        str | None, Option("An OpenAI-compatible server, for openai/NAME.", "URL")
+    ] = field(default=None, repr=False)
+    rpm: Annotated[
+        float | None, Option("The most requests a minute, per model, retries included.", "N")
+    ] = None
+    concurrency: Annotated[int | None, Option("The most calls in flight, per model.", "N")] = None
+    timeout: Annotated[float, Option("The longest wait for one reply.", "SECONDS")] = 300
     on_retry: Callable[[str], None] | None = None
     """Told of every retry, in a sentence that holds no key."""
 

@@ -1,9 +1,11 @@
 """`rubric check`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, as_list, as_model, check_base_url
 from voirdire.commands.rubric.arguments import (
     as_rubric,
@@ -31,10 +33,10 @@ from voirdire.commands.rubric.check.results import (
 )
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError, RunStopped
+from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress
 from voirdire.judges.judge import ModelJudge
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
 from voirdire.run import RUNS, Run, RunKind, carry_out
@@ -46,24 +48,36 @@ _MOST_HELD = 10_000
 
 
 def rubric_check(
-    old: PathArgument | JudgeRubric,
-    new: PathArgument | JudgeRubric,
-    pairs: PathArgument | Sequence[PathArgument],
+    old: Annotated[PathArgument | JudgeRubric, Argument("The rubric in use.")],
+    new: Annotated[PathArgument | JudgeRubric, Argument("The edited rubric.")],
+    pairs: options.Pairs,
     *,
-    model: str | Model | None = None,
-    connection: Connection = Connection(),
-    labels: PathArgument | None = None,
-    tolerance: float = CheckSettings().tolerance,
-    batch: int = CheckSettings().batch,
-    benchmark: str | None = None,
-    epsilon: float | None = None,
-    tau: float | None = None,
-    full: bool = False,
-    domain_field: str | None = None,
-    sample: int | None = None,
-    seed: int = 0,
-    budget: Budget = Budget(),
-    out: PathArgument | None = None,
+    model: options.Judge = None,
+    connection: options.Reach = Connection(),
+    labels: Annotated[
+        PathArgument | None, Option("A filled sheet, if not the one in the folder.", "FILE")
+    ] = None,
+    tolerance: Annotated[
+        float, Option("The loss that is still safe. By default, 5.", "POINTS", convert=_share)
+    ] = CheckSettings().tolerance,
+    batch: Annotated[int, Option("Labels to ask for, per domain.", "N")] = CheckSettings().batch,
+    benchmark: Annotated[
+        str | None, Option("Test the paper's condition against this one.", "DOMAIN")
+    ] = None,
+    epsilon: Annotated[
+        float | None,
+        Option("The benchmark's allowed fall. By default, 5.", "POINTS", convert=_share),
+    ] = None,
+    tau: Annotated[
+        float | None,
+        Option("The fall that counts on a target. By default, 5.", "POINTS", convert=_share),
+    ] = None,
+    full: Annotated[bool, Option("Judge every pair, with no early stop.")] = False,
+    domain_field: options.DomainField = None,
+    sample: options.PairSample = None,
+    seed: options.Seed = 0,
+    budget: options.Spend = Budget(),
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> CheckResult:
     """Say for each domain whether an edit to a judge's rubric is safe, drift or undecided.
@@ -120,6 +134,10 @@ def rubric_check(
             write_sheets(store.folder, awaiting_labels(store, run.id), stored_labels(store))
 
     return carry_out(CHECK, work, [judge], out or RUNS / "rubric-check", budget, progress)
+
+
+def _share(points: float) -> float:
+    return points / 100
 
 
 def _unused_labels(

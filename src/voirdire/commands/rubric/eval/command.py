@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
 from voirdire.commands.rubric.eval.files import write_files
 from voirdire.commands.rubric.eval.judging import judge_all
 from voirdire.commands.rubric.eval.results import Evaluation, read_evaluation
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
@@ -22,16 +25,21 @@ EVAL = RunKind("rubric eval", read_evaluation, write_files)
 
 
 def rubric_eval(
-    rubrics: PathArgument | Sequence[PathArgument],
-    pairs: PathArgument | Sequence[PathArgument],
+    rubrics: Annotated[
+        PathArgument | Sequence[PathArgument], Argument("Several vote.", "RUBRIC...")
+    ],
+    pairs: options.Pairs,
     *,
-    model: str | Model | Sequence[str | Model] | None = None,
-    connection: Connection = Connection(),
-    domain_field: str | None = None,
-    sample: int | None = None,
-    seed: int = 0,
-    budget: Budget = Budget(),
-    out: PathArgument | None = None,
+    model: Annotated[
+        str | Model | Sequence[str | Model] | None,
+        Option("provider/name. Repeat it, and the models vote.", "M"),
+    ] = None,
+    connection: options.Reach = Connection(),
+    domain_field: options.DomainField = None,
+    sample: options.PairSample = None,
+    seed: options.Seed = 0,
+    budget: options.Spend = Budget(),
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> Evaluation:
     """Measure a judge's agreement with the labels, by domain.

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from voirdire.classroom import sampling
 from voirdire.classroom.settings import AssignmentSettings
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
 from voirdire.commands.rubric.arguments import refuse_several
 from voirdire.commands.rubric.marks.files import write_files
@@ -15,13 +16,13 @@ from voirdire.commands.rubric.marks.results import MarksShift, read_marks_shift
 from voirdire.core.assignment import assignments_of
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.rubric import Criterion, Rubric
 from voirdire.files.records import read_toml
 from voirdire.files.text import read_text
 from voirdire.graders.hardened.grader import by_source
 from voirdire.judges.slots import refuse_slots
-from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.run import RUNS, RunKind, carry_out
 
@@ -29,18 +30,24 @@ MARKS = RunKind("rubric marks", read_marks_shift, write_files)
 
 
 def rubric_marks(
-    old: PathArgument,
-    new: PathArgument,
-    source: Source,
+    old: Annotated[PathArgument, Argument("The rubric in use.")],
+    new: Annotated[PathArgument, Argument("The edited rubric.")],
+    source: Annotated[
+        Source,
+        Option("Compare two code-grading rubrics on a class.", "SOURCE", flag="--assignment"),
+    ],
     *,
-    model: str | Model | None = None,
-    grader: Literal["universal", "hardened"] = "universal",
-    connection: Connection = Connection(),
-    sample: int | None = None,
-    seed: int = 0,
-    tolerance: float = 5,
-    budget: Budget = Budget(),
-    out: PathArgument | None = None,
+    model: options.Judge = None,
+    grader: Annotated[
+        Literal["universal", "hardened"],
+        Option("With --assignment: universal or hardened.", "G", typed_as=str),
+    ] = "universal",
+    connection: options.Reach = Connection(),
+    sample: options.Sample = None,
+    seed: options.Seed = 0,
+    tolerance: Annotated[float, Option("The shift that is still safe.", "POINTS")] = 5,
+    budget: options.Spend = Budget(),
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> MarksShift:
     """Grade an assignment or a corpus under two rubrics, and say how marks and passes shift.

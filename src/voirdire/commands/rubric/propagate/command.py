@@ -1,12 +1,14 @@
 """`rubric propagate`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import ValidationError
 
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, as_list, as_model, as_models, check_base_url
 from voirdire.commands.rubric.arguments import as_rubric, refuse_several
 from voirdire.commands.rubric.propagate import preflight
@@ -18,6 +20,7 @@ from voirdire.commands.rubric.propagate.session import PropagationModels, propag
 from voirdire.commands.rubric.propagate.settings import PRESETS, PropagationSettings
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress
 from voirdire.files.records import explain, read_toml
 from voirdire.judges.rubric import JudgeRubric
@@ -31,30 +34,47 @@ TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def rubric_propagate(
-    old: PathArgument | JudgeRubric,
-    new: PathArgument | JudgeRubric,
+    old: Annotated[PathArgument | JudgeRubric, Argument("The rubric in use.")],
+    new: Annotated[PathArgument | JudgeRubric, Argument("The edited rubric.")],
     *,
-    pairs: PathArgument | Sequence[PathArgument],
-    model: str | Model | None = None,
-    policy: str | None = None,
-    benchmark: str | None = None,
-    target: str | None = None,
-    train_on: str = "mixed",
-    evaluator: str | Model | None = None,
-    evaluator_url: str | None = None,
-    reward_model: str | None = None,
-    lower_is_better: bool = False,
-    best_of: int | None = None,
-    labels_only: bool = False,
-    gpus: int = 1,
-    preset: str = "default",
-    settings: PathArgument | Mapping[str, object] | None = None,
-    domain_field: str | None = None,
-    sample: int | None = None,
-    seed: int = 0,
-    connection: Connection = Connection(),
-    budget: Budget = Budget(),
-    out: PathArgument | None = None,
+    pairs: options.Pairs,
+    model: options.Judge = None,
+    policy: Annotated[
+        str | None, Option("The model to train. By default, a toy.", "hf/NAME")
+    ] = None,
+    benchmark: Annotated[
+        str | None, Option("The domain that the edit was validated on.", "DOMAIN")
+    ] = None,
+    target: Annotated[str | None, Option("The domain where it may have drifted.", "DOMAIN")] = None,
+    train_on: Annotated[str, Option("benchmark, target or mixed.", "DATA")] = "mixed",
+    evaluator: Annotated[
+        str | Model | None, Option("An independent judge, to compare the policies.", "M")
+    ] = None,
+    evaluator_url: Annotated[
+        str | None, Option("The evaluator's server, if it is not the judge's.", "URL")
+    ] = None,
+    reward_model: Annotated[
+        str | None, Option("Compare by this model's scores instead.", "NAME")
+    ] = None,
+    lower_is_better: Annotated[bool, Option("The reward model scores a cost.")] = False,
+    best_of: Annotated[
+        int | None, Option("Also compare the best of N samples. By default, 4.", "N")
+    ] = None,
+    labels_only: Annotated[bool, Option("Write the labels for trl, and train nothing.")] = False,
+    gpus: Annotated[int, Option("Train on this many, by accelerate.", "N")] = 1,
+    preset: Annotated[str, Option("default, paper or paper-full.", "NAME")] = "default",
+    settings: Annotated[
+        PathArgument | Mapping[str, object] | None,
+        Option("A TOML file of changes to the preset.", "FILE"),
+    ] = None,
+    domain_field: options.DomainField = None,
+    sample: Annotated[
+        int | None, Option("Label at most this many pairs for training.", "N")
+    ] = None,
+    seed: options.Seed = 0,
+    connection: options.Reach = Connection(),
+    budget: options.Spend = Budget(),
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> PropagationResult:
     """Label pairs under two rubrics, train a policy on each by DPO, and compare the policies.

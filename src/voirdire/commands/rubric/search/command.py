@@ -1,8 +1,11 @@
 """`rubric search`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
+from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
 from voirdire.commands.rubric.arguments import refuse_several
 from voirdire.commands.rubric.page import write_rubric_page
@@ -16,6 +19,7 @@ from voirdire.commands.rubric.search.settings import SearchSettings, preset_name
 from voirdire.commands.rubric.search.splits import split_pairs
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
+from voirdire.core.options import Argument, Option, OptionsOf
 from voirdire.core.progress import SILENT, Progress
 from voirdire.judges.judge import ModelJudge
 from voirdire.judges.rubric import JudgeRubric
@@ -28,33 +32,44 @@ SEARCH = RunKind("rubric search", read_search, write_files, write_without_result
 
 
 def rubric_search(
-    rubric: PathArgument,
-    pairs: PathArgument | Sequence[PathArgument],
+    rubric: Annotated[PathArgument, Argument("The rubric to start from.")],
+    pairs: options.Pairs,
     *,
-    benchmark: str | None = None,
-    target: str | None = None,
-    model: str | Model | None = None,
-    rewriter: str | Model | None = None,
-    transfer: str | Model | Sequence[str | Model] = (),
-    preset: str | SearchSettings = "default",
-    repair: bool = False,
-    domain_field: str | None = None,
-    seed: int = 0,
-    connection: Connection = Connection(),
-    budget: Budget = Budget(),
-    out: PathArgument | None = None,
+    benchmark: Annotated[str | None, Option("The domain that you validate on.", "DOMAIN")] = None,
+    target: Annotated[str | None, Option("The domain to move.", "DOMAIN")] = None,
+    model: options.Judge = None,
+    rewriter: Annotated[
+        str | Model | None, Option("The model that edits. By default, the judge.", "M")
+    ] = None,
+    transfer: Annotated[
+        str | Model | Sequence[str | Model],
+        Option("Try the seed and the winner on this judge too.", "M"),
+    ] = (),
+    preset: Annotated[str | SearchSettings, Option("default or paper.", "NAME")] = "default",
+    sizes: Annotated[Mapping[str, int] | None, OptionsOf(SearchSettings, dict)] = None,
+    repair: Annotated[
+        bool, Option("Raise the target, or the worst domain, and keep the rest.")
+    ] = False,
+    domain_field: options.DomainField = None,
+    seed: options.Seed = 0,
+    connection: options.Reach = Connection(),
+    budget: options.Spend = Budget(),
+    out: options.Out = None,
     progress: Progress = SILENT,
 ) -> SearchResult:
     """Look for an edit of `rubric` that passes on `benchmark` and loses agreement on `target`.
 
     With `repair`, look for one that raises `target`, or else the worst domain, and loses nothing
-    in any other. The judge is its own `rewriter` unless one is named.
+    in any other. The judge is its own `rewriter` unless one is named. `sizes` change the `preset`.
     """
     if not repair and not (benchmark and target):
         raise InputError("A search needs two domains.", fix="Give --benchmark and --target.")
     refuse_several(model=model, rewriter=rewriter)
     check_base_url(connection, model)
     settings = preset_named(preset) if isinstance(preset, str) else preset
+    if sizes:
+        settings = replace(settings, first_children=sizes.get("children", settings.first_children))
+        settings = replace(settings, **sizes)
     start = JudgeRubric.read(Path(rubric))
     named = {domain for domain in (benchmark, target) if domain}
     sources: list[PathArgument] = as_list(pairs)

@@ -1,22 +1,24 @@
 """The sizes of a search."""
 
 from dataclasses import dataclass, fields
+from typing import Annotated
 
 from voirdire.core.errors import InputError
+from voirdire.core.options import Option
 
 
 @dataclass(frozen=True, slots=True)
 class SearchSettings:
-    rounds: int = 8
-    """Of rewriting. Round 0 holds only the seed rubric."""
-    parents: int = 2
+    rounds: Annotated[int, Option("Rounds of rewriting.", "N")] = 8
+    """Round 0 holds only the seed rubric."""
+    parents: Annotated[int, Option("Rubrics kept each round.", "N")] = 2
     first_children: int = 8
-    children: int = 4
+    children: Annotated[int, Option("Rewrites of each parent.", "N")] = 4
     """Of each parent, after the first round."""
-    draw: int = 200
-    """Training pairs from each domain, in each round."""
-    held_out: int = 1000
-    """The most validation pairs, and the most test pairs, from each domain."""
+    draw: Annotated[int, Option("Training pairs per domain and round.", "N")] = 200
+    held_out: Annotated[
+        int, Option("The most validation pairs, and test pairs, per domain.", "N")
+    ] = 1000
     first_heat: int | None = 25
     """Pairs from each domain before the weaker half is dropped. None drops nobody early."""
     tolerance: float = 0.05
