@@ -11,7 +11,8 @@ from voirdire.core.errors import InputError
 def options_of(command, words=()):
     if isinstance(command, TyperGroup):
         for name, inner in command.commands.items():
-            yield from options_of(inner, (*words, name))
+            loaded = inner if isinstance(inner, TyperGroup) else command.loaded(name)
+            yield from options_of(loaded, (*words, name))
     else:
         for option in command.params:
             if isinstance(option, TyperOption) and not (option.multiple or option.is_flag):

@@ -7,7 +7,7 @@ import typer
 import voirdire
 from voirdire.cli.calls import Call
 from voirdire.cli.options import Json
-from voirdire.cli.output import Exit, exit_unless_finished, forecast_if_dry, show, tell
+from voirdire.cli.output import Exit, complain, exit_unless_finished, forecast_if_dry, show, tell
 from voirdire.core.errors import InputError
 from voirdire.core.options import Option
 
@@ -30,6 +30,8 @@ def check(
         flags = ", ".join(f"--{name.replace('_', '-')}" for name in idle)
         raise InputError(f"{flags} cannot be used with --{'pairs' if on_pairs else 'assignment'}.")
     result = _shown(call, as_json, **({"whole_history": history} if on_pairs else {}))
+    if result.stopped:
+        complain(result.stopped)
     # A gate lets nothing through that it has not shown to be safe.
     statuses = {"safe": 0, "drift": Exit.GATE_FAILED}
     raise typer.Exit(statuses.get(result.verdict, Exit.UNFINISHED))
