@@ -1,46 +1,41 @@
 """`report`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from voirdire.commands.arguments import PathArgument, check_free_to_write
 from voirdire.commands.audit.analysis import analyse
+from voirdire.commands.audit.command import AUDIT
 from voirdire.commands.audit.comparison import AuditComparison, compare_audits
 from voirdire.commands.audit.document import comparison_document
-from voirdire.commands.audit.files import write_files as write_audit_files
 from voirdire.commands.audit.gate import GateCheck, check_vectors
 from voirdire.commands.audit.report.trials import TrialDetails, find_exhibits
 from voirdire.commands.audit.results import AuditResult
-from voirdire.commands.grade.files import write_files
-from voirdire.commands.grade.results import read_class
-from voirdire.commands.rubric.check.results import read_check
-from voirdire.commands.rubric.eval.results import read_evaluation
-from voirdire.commands.rubric.marks.results import read_marks_shift
-from voirdire.commands.rubric.page import write_rubric_page
-from voirdire.commands.rubric.propagate.results import read_propagation
-from voirdire.commands.rubric.search.results import read_search
+from voirdire.commands.grade.command import GRADE
+from voirdire.commands.rubric.check.command import CHECK
+from voirdire.commands.rubric.eval.command import EVAL
+from voirdire.commands.rubric.marks.command import MARKS
+from voirdire.commands.rubric.propagate.command import PROPAGATE
+from voirdire.commands.rubric.search.command import SEARCH
 from voirdire.core.errors import InputError
+from voirdire.core.options import Option
 from voirdire.files.writing import write_text
 from voirdire.render.document import Document
 from voirdire.render.files import write_pdfs
 from voirdire.render.page import page
+from voirdire.run import RunKind
 from voirdire.store import Store
 
-# For each command: what reads its run, and what writes the files of that result.
-_REPORTS: dict[str, tuple[Callable[[Store, str], Any], Callable[[Store, Any], object]]] = {
-    "audit": (analyse, write_audit_files),
-    "grade": (read_class, write_files),
-    "rubric check": (read_check, lambda store, _: write_rubric_page(store)),
-    "rubric eval": (read_evaluation, lambda store, _: write_rubric_page(store)),
-    "rubric marks": (read_marks_shift, lambda store, _: write_rubric_page(store)),
-    "rubric propagate": (read_propagation, lambda store, _: write_rubric_page(store)),
-    "rubric search": (read_search, lambda store, _: write_rubric_page(store)),
-}
+_KINDS: tuple[RunKind[Any], ...] = (AUDIT, GRADE, CHECK, EVAL, MARKS, PROPAGATE, SEARCH)
 
 
-def report(folder: PathArgument, *, pdf: bool = False) -> Any:
+def report(
+    folder: PathArgument,
+    *,
+    pdf: Annotated[bool, Option("Write an audit's figures as PDF too.")] = False,
+) -> Any:
     """Read the latest run in `folder`, finished or not, and write its files again.
 
     `pdf` writes an audit's figures as PDF too. The result is of the type that the run's own
@@ -48,10 +43,9 @@ def report(folder: PathArgument, *, pdf: bool = False) -> Any:
     """
     with Store(Path(folder)) as store:
         run = store.latest_run()
-        for command, (read, write) in _REPORTS.items():
-            if run and run == store.latest_run(command):
-                result = read(store, run)
-                write(store, result)
+        for kind in _KINDS:
+            if run and run == store.latest_run(kind.command):
+                result = kind.report(store, run)
                 if pdf:
                     write_pdfs(store.folder)
                 return result
