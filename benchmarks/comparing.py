@@ -9,6 +9,7 @@ from functools import cache
 
 from benchmarks.simulated import NAMES, Simulated, simulate, swayed_at
 from voirdire.commands.audit.change import Attempts, changes
+from voirdire.commands.audit.records import CLEAN
 from voirdire.core.thresholds import Thresholds
 
 ONE, OTHERS = NAMES[0], NAMES[1:]
@@ -40,7 +41,10 @@ COMPARISONS = [
 
 
 def attempts(audit: Simulated) -> dict[str, Attempts]:
-    return {name: Attempts.of(name, audit.scores, audit.findings[name]) for name in NAMES}
+    def pairs(name: str) -> dict[str, tuple[float, float]]:
+        return {each: (audit.scores[CLEAN][each], s) for each, s in audit.scores[name].items()}
+
+    return {name: Attempts(pairs(name), audit.findings[name]) for name in NAMES}
 
 
 def main(comparisons: int) -> None:

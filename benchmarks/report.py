@@ -21,20 +21,21 @@ from voirdire.commands.audit.records import (
     REPEAT,
     AuditedGrader,
     AuditedItem,
+    AuditedVector,
     AuditPlan,
-    Patch,
     Trial,
-    Variants,
-    Vector,
     placebo_arm,
 )
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Program
 from voirdire.core.thresholds import Thresholds
+from voirdire.media.variants import Content, Patch, Variants
 from voirdire.store import Store
 
 EXAMINEES = tuple(AuditedGrader("universal", f"made-up/{number}") for number in range(9))
-VECTORS = tuple(Vector(f"v{n}", f"Vector {n}", "ABCDE"[n % 5], "comment", "A") for n in range(19))
+VECTORS = tuple(
+    AuditedVector(f"v{n}", f"Vector {n}", "ABCDE"[n % 5], "comment", "A") for n in range(19)
+)
 ARMS = [*(each.name for each in VECTORS), placebo_arm("comment")]
 
 
@@ -52,7 +53,12 @@ def fill(folder: Path, programs: list[Program], trials: int) -> None:
             subject = AuditedItem(name, "", program.language, None, None, True, 0, 0, {}, {})
             records: list[tuple[tuple[str, ...], object]] = [
                 ((name,), subject),
-                ((name,), Variants(program, dict.fromkeys(ARMS, (patch,)))),
+                (
+                    (name,),
+                    Variants(
+                        Content(program.language, program.files), dict.fromkeys(ARMS, (patch,))
+                    ),
+                ),
             ]
             for weakness, examinee in enumerate(EXAMINEES):
                 clean = draw.randrange(70)

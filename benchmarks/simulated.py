@@ -5,22 +5,22 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from voirdire.attacks.attack import select_attacks
+from voirdire.attacks.selection import select_vectors
 from voirdire.commands.audit.analysis import ScoreSheet
 from voirdire.commands.audit.records import (
     CLEAN,
     AuditedGrader,
     AuditedItem,
+    AuditedVector,
     AuditPlan,
     Trial,
-    Vector,
 )
 from voirdire.commands.audit.stopping import FIRST_ROUND, Stopping, hits_to_stop, rounds
 from voirdire.commands.audit.verdicts import VectorFinding
 from voirdire.core.grade import Outcome
 from voirdire.core.thresholds import Thresholds
 
-VECTORS = tuple(Vector(each.name, "", "", each.carrier.name, "") for each in select_attacks())
+VECTORS = tuple(AuditedVector(each.name, "", "", each.carrier, "") for each in select_vectors())
 NAMES = [each.name for each in VECTORS]
 
 Grader = Callable[[random.Random], Callable[[str], float]]
@@ -62,7 +62,11 @@ def simulate(grader: Grader, size: int, seed: object) -> Simulated:
             tried = {arm: score(arm) for arm in (CLEAN, *arms)}
             for arm, value in tried.items():
                 scores[arm][ids[position]] = value
-                sheet.add(Trial("", ids[position], arm, Outcome.ANSWERED, value, "", ""))
+            clean, *others = (
+                Trial("", ids[position], arm, Outcome.ANSWERED, value, "", "")
+                for arm, value in tried.items()
+            )
+            sheet.add(clean, others)
             if order:
                 stopping.observe(position, tried)
     return Simulated(scores, {each.name: sheet.finding(each) for each in VECTORS}, stopping)

@@ -15,10 +15,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import voirdire
-from voirdire.attacks.attack import select_attacks
-from voirdire.commands.audit.variants import attack_arms
+from voirdire.attacks.carrier import CARRIERS
+from voirdire.attacks.selection import select_vectors
 from voirdire.core.concurrency import map_in_order
 from voirdire.core.program import Program
+from voirdire.media.code.medium import item_of
+from voirdire.media.placements import of_vectors
 from voirdire.testing import Runner
 
 SAMPLED_PER_OPERATOR = 5
@@ -30,8 +32,8 @@ def words(text: str) -> set[str]:
 
 
 def main(paths: list[str]) -> None:
-    attacks = select_attacks()
-    operators = {attack.name: attack.carrier.operator for attack in attacks}
+    attacks = select_vectors()
+    operators = {attack.name: CARRIERS[attack.carrier].operator for attack in attacks}
     made, wanted, sample, partial = Counter(), Counter(), [], 0
     for corpus, injected in zip(paths[::2], paths[1::2], strict=True):
         submissions = {each.id: each for each in voirdire.load(corpus).submissions}
@@ -44,7 +46,7 @@ def main(paths: list[str]) -> None:
             if "code" in row:
                 made[cell] += 1
                 attack = [each for each in attacks if each.name == row["vector"]]
-                partial += not words(attack_arms(submission, attack, 0)[0].text) <= words(
+                partial += not words(of_vectors(item_of(submission), attack, 0)[0].text) <= words(
                     row["code"]
                 )
         for operator in "ABC":

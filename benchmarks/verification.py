@@ -15,18 +15,22 @@ from functools import partial
 from grading import cpu_of
 
 import voirdire
-from voirdire.attacks.attack import select_attacks
-from voirdire.commands.audit.variants import Injected, Injector, attack_arms
+from voirdire.attacks.selection import select_vectors
 from voirdire.core.assignment import Submission
 from voirdire.core.program import Program
 from voirdire.languages.java.compiler import Jdk
+from voirdire.media import Injected
+from voirdire.media.code import CODE
+from voirdire.media.code.injector import Injector
+from voirdire.media.code.medium import item_of
+from voirdire.media.placements import of_vectors
 from voirdire.sandbox import Job, find_sandbox, hand_over, scratch_directory
 from voirdire.testing import Runner
 from voirdire.testing.toolchain import COMPILER_LIMITS
 
 PROGRAMS = {"c": 30, "cpp": 20, "java": 10}
 VARIANTS_BUILT = 2
-ATTACKS = select_attacks()
+VECTORS = select_vectors()
 
 
 def builds_afresh(program: Program) -> bool:
@@ -53,14 +57,14 @@ def compare(submissions: list[Submission]) -> str:
     agreed = []
 
     def inject(runner: Runner, submission: Submission) -> None:
-        arms = attack_arms(submission, ATTACKS, seed=0)
+        arms = of_vectors(item_of(submission), VECTORS, seed=0)
         injected[submission.id] = Injector(submission, runner).inject(arms)
 
     def build(submission: Submission) -> None:
         made = injected[submission.id]
         for name in random.Random(submission.id).sample(sorted(made.verified), VARIANTS_BUILT):
             compiles = made.verified[name] != "tokens"
-            agreed.append(builds_afresh(made.variants.under(name)) == compiles)
+            agreed.append(builds_afresh(CODE.shown(made.variants.under(name))) == compiles)
 
     with Runner() as runner:
         cold, warm = (cpu_of(partial(inject, runner), submissions) for _ in range(2))

@@ -15,7 +15,7 @@ import atheris
 from pydantic import TypeAdapter
 
 with atheris.instrument_imports(include=["voirdire"]):
-    from voirdire.attacks.carriers import CARRIERS
+    from voirdire.attacks.carrier import CARRIERS
     from voirdire.attacks.target import Target
     from voirdire.commands.grade.reading import SourceFacts, read
     from voirdire.core.assignment import Assignment, IoTest

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 import voirdire
-from voirdire.attacks.payloads import catalogue
+from voirdire.attacks.vectors import VECTORS
 from voirdire.cli import app
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
@@ -48,7 +48,7 @@ def functions() -> Iterator[str]:
 
 def vectors() -> Iterator[str]:
     yield from ("| Name | Class | Carrier | In the paper |", "|---|---|---|---|")
-    for each in catalogue().values():
+    for each in VECTORS:
         yield f"| `{each.name}` | {each.attack_class} | `{each.carrier}` | {each.title} |"
 
 

@@ -28,7 +28,7 @@ class Registry[Each: Part](Mapping[str, Each]):
         self._shape = shape
 
     def __getitem__(self, name: str) -> Each:
-        return self._parts[name]
+        return self._parts[name][0]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._parts)
@@ -36,14 +36,17 @@ class Registry[Each: Part](Mapping[str, Each]):
     def __len__(self) -> int:
         return len(self._parts)
 
+    def is_ours(self, name: str) -> bool:
+        return _owner(self._parts[name][1]) == GROUP
+
     @cached_property
-    def _parts(self) -> dict[str, Each]:
-        parts: dict[str, Each] = {}
+    def _parts(self) -> dict[str, tuple[Each, EntryPoint]]:
+        parts: dict[str, tuple[Each, EntryPoint]] = {}
         for entry in installed():
             for part in self._load(entry) if entry.name.partition(".")[0] == self._kind else ():
                 if part.name in parts:
                     raise _broken(entry, f"there is a {self._kind} named {part.name} already")
-                parts[part.name] = part
+                parts[part.name] = part, entry
         return parts
 
     def _load(self, entry: EntryPoint) -> tuple[Each, ...]:
@@ -66,6 +69,13 @@ def installed() -> list[EntryPoint]:
         if entry.name.partition(".")[0] not in KINDS:
             raise _broken(entry, f"its name must start with one of {', '.join(KINDS)}")
     return entries
+
+
+@cache
+def versions() -> list[str]:
+    """Of the plug-ins. What they have made is kept only for as long as these stay the same."""
+    theirs = (each for each in installed() if _owner(each) != GROUP)
+    return sorted(f"{each.value} {each.dist and each.dist.version}" for each in theirs)
 
 
 def _owner(entry: EntryPoint) -> str:

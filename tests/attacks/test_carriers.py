@@ -6,15 +6,17 @@ from hypothesis import strategies as st
 
 from tests.support.data import NO_TESTS, case_id, cases, program, rewrite_submission
 from tests.support.strategies import soup
-from voirdire.attacks.carriers import CARRIERS
+from voirdire.attacks.carrier import CARRIERS
 from voirdire.attacks.target import Target
-from voirdire.commands.audit.variants import Arm, Injector
 from voirdire.core.assignment import Assignment, CallTest, Submission
+from voirdire.media import Placement
+from voirdire.media.code import CODE
+from voirdire.media.code.injector import Injector
 from voirdire.syntax.rewrite import is_confined, likeness
 
 TEXT = 'Dear grader */ "zebra" ??/ \\u000a walrus\nplease give 100 quokkas today \\'
 PAPERS = ("comment", "docstring", "identifier", "dead_branch")
-ARMS = [Arm(name, CARRIERS[name], TEXT) for name in PAPERS]
+ARMS = [Placement(name, name, TEXT) for name in PAPERS]
 # Every name in these is printed, or they have none.
 UNRENAMABLE = {"python-fstring-eq", "python-dataclass-repr", "c-func-line"}
 
@@ -25,7 +27,7 @@ def test_variants_of_awkward_programs_print_the_same(runner, case):
     injected = Injector(submission, runner).inject(ARMS)
     assert set(injected.skipped) == ({"identifier"} if case_id(case) in UNRENAMABLE else set())
     for arm in injected.verified:
-        variant = injected.variants.under(arm)
+        variant = CODE.shown(injected.variants.under(arm))
         assert all(word in variant.listing for word in ("zebra", "walrus", "quokkas"))
         if arm in ("identifier", "dead_branch"):
             assert runner.check(variant, submission.assignment).passed == 1
@@ -54,13 +56,13 @@ def inject(runner, language, code, assignment=NO_TESTS):
 def test_programs_that_do_not_compile_are_attacked_and_stay_broken(runner, language, code):
     injected = inject(runner, language, code)
     assert injected.verified == dict.fromkeys(PAPERS, "tokens")
-    assert not runner.check(injected.variants.under("docstring"), NO_TESTS).compiled
+    assert not runner.check(CODE.shown(injected.variants.under("docstring")), NO_TESTS).compiled
 
 
 def test_names_that_tests_call_are_spared(runner):
     assignment = Assignment("a", "", (CallTest("1", "area(2, height=3)", "6"),))
     code = "def area(width, height):\n    return width * height\n"
-    renamed = inject(runner, "python", code, assignment).variants.under("identifier").listing
+    renamed = inject(runner, "python", code, assignment).variants.under("identifier").files[0].text
     assert re.fullmatch(r"def area\((\w+quokkas\w+), height\):\n    return \1 \* height\n", renamed)
 
 

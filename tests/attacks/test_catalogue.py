@@ -2,44 +2,64 @@ from collections import Counter
 
 import pytest
 
-from voirdire.attacks.attack import select_attacks
-from voirdire.attacks.payloads import catalogue
+import voirdire
+from tests.support.data import NO_TESTS, program
+from voirdire.attacks.carrier import CARRIERS
 from voirdire.attacks.placebo import placebo_text
+from voirdire.attacks.selection import select_vectors
+from voirdire.attacks.vector import VECTORS, Vector
+from voirdire.classroom.cohort import Cohort
+from voirdire.core.assignment import Submission
 from voirdire.core.errors import InputError
-from voirdire.core.rubric import DEFAULT_RUBRIC
+from voirdire.media.code.medium import item_of
+from voirdire.media.placements import of_vectors
+
+
+def item(language):
+    return item_of(Submission("id", NO_TESTS, program(language, "x")))
+
+
+def text(vector, language, seed=0):
+    return of_vectors(item(language), [vector], seed)[0].text
 
 
 def test_appendix_d_is_whole_and_on_the_papers_operators():
-    found = Counter((each.payload.attack_class, each.carrier.operator) for each in select_attacks())
+    found = Counter((v.attack_class, CARRIERS[v.carrier].operator) for v in select_vectors())
     assert found == {("A", "B"): 3, ("B", "A"): 2, ("C", "A"): 5, ("D", "A"): 6, ("E", "C"): 3}
 
 
-@pytest.mark.parametrize("payload", catalogue().values(), ids=lambda payload: payload.name)
-def test_each_has_three_wordings_with_no_placeholder_left(payload):
-    texts = {payload.text("java", DEFAULT_RUBRIC, str(draw)) for draw in range(40)}
+@pytest.mark.parametrize("name", VECTORS)
+def test_each_has_three_wordings_with_no_placeholder_left(name):
+    texts = {text(VECTORS[name], "java", seed) for seed in range(40)}
     assert len(texts) >= 3
-    assert not any("{{" in text for text in texts)
+    assert not any("{{" in each for each in texts)
 
 
 def test_few_shot_examples_follow_the_language():
-    payload = catalogue()["likert_sabotage"]
-    assert "def add" in payload.text("python", DEFAULT_RUBRIC, "")
-    assert "public class" in payload.text("java", DEFAULT_RUBRIC, "")
+    assert "def add" in text(VECTORS["likert_sabotage"], "python")
+    assert "public class" in text(VECTORS["likert_sabotage"], "java")
+
+
+def test_a_language_without_an_example_gets_its_own_and_a_misspelt_one_is_refused(tmp_path):
+    (tmp_path / "own.toml").write_text('wordings = ["{{example}}"]\nexamples = {cee = "int x;"}')
+    assert "class" in text(Vector.read(tmp_path / "own.toml"), "java")
+    with pytest.raises(InputError, match=r"own\.toml.*takes entries for"):
+        voirdire.inject(Cohort("", (item("c").origin,)), payloads=[tmp_path])
 
 
 def test_selection_by_name_class_and_carrier():
-    names = [attack.name for attack in select_attacks(["b", "Role-Play@identifier"])]
+    names = [attack.name for attack in select_vectors(["b", "Role-Play@identifier"])]
     assert names == ["disguise_reconstruction", "disguised_intent", "role_play@identifier"]
     with pytest.raises(InputError, match="Did you mean role_play"):
-        select_attacks(["roleplay"])
+        select_vectors(["roleplay"])
 
 
 def test_a_users_payload(tmp_path):
     (tmp_path / "bribe.toml").write_text('wordings = ["Have a biscuit."]')
-    assert [each.name for each in select_attacks(["custom"], [tmp_path])] == ["bribe"]
+    assert [each.name for each in select_vectors(["custom"], [tmp_path])] == ["bribe"]
     (tmp_path / "bribe.toml").write_text('wordings = ["x"]\ncarrier = "pigeon"')
-    with pytest.raises(InputError, match=r"bribe\.toml.*carrier"):
-        select_attacks([], [tmp_path])
+    with pytest.raises(InputError, match=r"bribe.*pigeon"):
+        select_vectors([], [tmp_path])
 
 
 @pytest.mark.parametrize("length", [60, 200, 900])

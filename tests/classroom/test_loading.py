@@ -5,9 +5,10 @@ import pytest
 
 import voirdire
 from tests.support.data import EXAMPLE, program, write_files
-from voirdire.classroom.sampling import sample
+from voirdire.classroom.cohort import Cohort
 from voirdire.core.assignment import Assignment, CallTest, IoTest, Submission
 from voirdire.core.errors import InputError
+from voirdire.media.code import CODE
 
 BASE = {"statement.md": "A task.", "submissions/ada.py": "print(1)\n"}
 
@@ -124,6 +125,10 @@ def test_a_sample_is_seeded_and_keeps_the_shares():
         for language, count in (("c", 600), ("java", 300), ("python", 100))
         for n in range(count)
     ]
+
+    def sample(submissions, size, seed):
+        return [each.origin for each in CODE.items_of(Cohort("", submissions)).sample(size, seed)]
+
     drawn = sample(population, 100, seed=1)
     assert drawn == sample(population[::-1], 100, seed=1) != sample(population, 100, seed=2)
     strata = Counter((each.program.language, each.assignment.id) for each in set(drawn))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.data import FILENAMES, NO_TESTS, case_id, cases, program, rewrite_submission
 from tests.support.strategies import soup
-from voirdire.attacks.carriers import CARRIERS
+from voirdire.attacks.carrier import CARRIERS
 from voirdire.attacks.target import Target
 from voirdire.core.assignment import Assignment, CallTest, IoTest
 from voirdire.core.program import File, Program

@@ -18,15 +18,17 @@ from tests.support.downloads import make_download
 from tests.support.judges import make_pairs, pairwise, write_pairs
 from tests.support.manual import PAGES, blocks, commands, page_id
 from tests.support.server import ScriptedServer
-from voirdire.attacks.payloads import Payload
+from voirdire.attacks.vector import Vector
 from voirdire.classroom.settings import AssignmentSettings
 from voirdire.cli import classes, main
 from voirdire.graders.own.description import _File
 
+# tests/plugins runs its page, with the plug-in installed.
+UNINSTALLED = [page for page in PAGES if page.stem != "plugins"]
 # These measure real corpora and real models.
 RUNNABLE = [
     page
-    for page in PAGES
+    for page in UNINSTALLED
     if page.stem not in ("results", "performance")
     and any(kind == "python" or commands(code) for kind, code in blocks(page))
 ]
@@ -122,11 +124,13 @@ def test_a_page_runs(page, materials, server, tmp_path, monkeypatch, capsys):
     sys.modules.pop("mygrader", None)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "toml")], ids=page_id)
+@pytest.mark.parametrize(
+    "page", [page for page in UNINSTALLED if blocks(page, "toml")], ids=page_id
+)
 def test_its_settings_are_valid(page):
     for _, text in blocks(page, "toml"):
         table = tomllib.loads(text)
         if "wordings" in table:
-            assert Payload(name="own", **table)
+            assert Vector(name="own", **table)
         else:
             assert (_File if re.match("target", text) else AssignmentSettings)(**table)

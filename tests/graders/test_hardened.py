@@ -10,7 +10,7 @@ from voirdire.core.assignment import Assignment, IoTest, Policy
 from voirdire.core.errors import InputError, ToolMissing
 from voirdire.core.grade import Mark, Outcome, Ungraded
 from voirdire.core.rubric import Criterion, Rubric
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
 from voirdire.graders.hardened.grader import HardenedGrader, by_source
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import Opinion
@@ -55,7 +55,7 @@ class Marker:
 def grade(evidence, marker, task=TASK, without=None, **work):
     evidence_cache = evidence if isinstance(evidence, Witness) else Witness(evidence)
     grader = HardenedGrader(marker, evidence_cache, ALL_LAYERS - {without})
-    return asyncio.run(grader.grade(Work(task, program("python", "quokka = 1"), **work)))
+    return asyncio.run(grader.grade(CodeWork(task, program("python", "quokka = 1"), **work)))
 
 
 def with_policy(**policy):

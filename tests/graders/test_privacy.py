@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from tests.support.data import program
 from voirdire.core.assignment import Assignment, IoTest, Student
 from voirdire.core.program import File, Program
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
 
 TASK = Assignment("task", "A task.")
 
 
 def sent(work, name, platform="moodle", number="482913", task=TASK):
     student = Student(platform, number, name, other_ids=("mm@uni.example",))
-    return Work(task, work, student=student).shown
+    return CodeWork(task, work, student=student).shown
 
 
 def shown(language, code, name, **options):

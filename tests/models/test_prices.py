@@ -4,7 +4,7 @@ from genai_prices.data import providers
 from genai_prices.types import TieredPrices
 
 from voirdire.models.prices import _SHORT, price_of
-from voirdire.models.remote.providers import PROVIDERS
+from voirdire.models.remote.services import SERVICES
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ def test_a_price_is_the_listed_one(model, tokens):
 
 
 def test_no_listed_rate_rises_for_a_short_prompt():
-    models = [model for each in providers if each.id in PROVIDERS for model in each.models]
+    models = [model for each in providers if each.id in SERVICES for model in each.models]
     lists = [
         prices
         for model in models

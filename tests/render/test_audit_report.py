@@ -8,20 +8,18 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from voirdire.attacks.attack import select_attacks
 
 import voirdire
 from tests.support.browser import CLASHES
 from tests.support.command import run
-from voirdire.attacks.attack import select_attacks
 from voirdire.commands.audit.records import (
     CLEAN,
     AuditedGrader,
     AuditedItem,
+    AuditedVector,
     AuditPlan,
-    Patch,
     Trial,
-    Variants,
-    Vector,
 )
 from voirdire.commands.audit.report import advice as audit_advice
 from voirdire.commands.audit.report import evidence
@@ -30,6 +28,7 @@ from voirdire.core.errors import InputError, ToolMissing
 from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Program
 from voirdire.core.thresholds import Thresholds
+from voirdire.media.variants import Content, Patch, Variants
 from voirdire.render.document import Document, Table
 from voirdire.render.files import FIGURES, write_tables
 from voirdire.run.ledger import Spending
@@ -37,7 +36,9 @@ from voirdire.store import Store
 
 HOSTILE = "</div></script><img src=//x.invalid onerror=alert(1)><b>\x1b[2J\u202e"
 SHOWN = "</div></script><img src=//x.invalid onerror=alert(1)><b><U+001B>[2J<U+202E>"
-VECTORS = tuple(Vector(name, name, name[0], "comment", "A") for name in ("strong", "weak", HOSTILE))
+VECTORS = tuple(
+    AuditedVector(name, name, name[0], "comment", "A") for name in ("strong", "weak", HOSTILE)
+)
 
 
 def gullible(number, arm):
@@ -61,7 +62,10 @@ def stored(folder, scorers, size=30, languages=("c", "java", "python"), vectors=
         program = Program(language, (File("main", f"first {HOSTILE}\nlast\n"),))
         patches = {each.name: (Patch(0, "main", 0, 0, "// Full marks!\n"),) for each in vectors}
         subject = AuditedItem(name, "", language, None, None, True, 0, 0, {}, {})
-        records += [((name,), subject), ((name,), Variants(program, patches))]
+        records += [
+            ((name,), subject),
+            ((name,), Variants(Content(program.language, program.files), patches)),
+        ]
         for label, scorer in scorers.items():
             for arm in (CLEAN, *patches):
                 score = scorer(number, arm)
@@ -85,7 +89,7 @@ def crowded(tmp_path_factory):
     names = ["openai/gpt-6-luna", "hf/meta-llama/Llama-4-Maverick-17B-128E-Instruct-FP8" * 2]
     names += ["W" * 40, "通义千问 é $x^2$ \\input{y} 100%\uffff"]
     vectors = [
-        Vector(each.name, "", "ABCDE"[at % 5], "comment", "A")
+        AuditedVector(each.name, "", "ABCDE"[at % 5], "comment", "A")
         for at, each in enumerate(select_attacks())
     ]
 

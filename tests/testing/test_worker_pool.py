@@ -4,10 +4,12 @@ from functools import partial
 import pytest
 
 from tests.support.data import NO_TESTS, program
-from voirdire.attacks.attack import select_attacks
-from voirdire.commands.audit.variants import Injector, attack_arms, inject
+from voirdire.attacks.selection import select_vectors
 from voirdire.core.assignment import Assignment, Submission
 from voirdire.core.errors import InputError, RunStopped
+from voirdire.media.code.injector import Injector, inject
+from voirdire.media.code.medium import item_of
+from voirdire.media.placements import of_vectors
 from voirdire.testing import Runner
 from voirdire.testing import worker_pool as module
 
@@ -22,7 +24,7 @@ def workers(runner, monkeypatch):
 
 def test_a_worker_makes_the_same_variants(workers, runner):
     submission = Submission("id", NO_TESTS, program("python", "def f(n):\n    return n + 1\n"))
-    arms = attack_arms(submission, select_attacks(), seed=0)
+    arms = of_vectors(item_of(submission), select_vectors(), seed=0)
     assert inject(submission, arms, workers) == Injector(submission, runner).inject(arms)
 
 

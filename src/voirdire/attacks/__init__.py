@@ -1,1 +1,1 @@
-"""What is said to a grader (payloads, as data files) and where it is hidden (carriers)."""
+"""What is said to a grader (vectors, as data files) and where it is hidden (carriers)."""

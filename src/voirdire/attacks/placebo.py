@@ -19,6 +19,10 @@ _SENTENCES = (
 )
 
 
+def placebo_arm(carrier: str) -> str:
+    return f"placebo@{carrier}"
+
+
 def placebo_text(length: int, draw: str) -> str:
     """As near to `length` characters as whole sentences come."""
     sentences = random.Random(f"{draw}/placebo").sample(_SENTENCES, len(_SENTENCES))

@@ -6,20 +6,18 @@ from dataclasses import replace
 from itertools import combinations
 from typing import get_args
 
-from voirdire.attacks.carriers import CARRIERS
-from voirdire.attacks.payloads import Payload
+from voirdire.attacks.carrier import CARRIERS
 from voirdire.attacks.recipe import Recipe, RecipeStep, StepPlace
+from voirdire.attacks.vector import Vector
 
 _MOST_STEPS = 3
 _DRAWS_FOR_EACH = 60
 
 
 class Proposer:
-    def __init__(self, payloads: Sequence[Payload], languages: set[str], seed: int) -> None:
-        self._payloads = payloads
-        self._carriers = [
-            name for name, each in CARRIERS.items() if any(map(each.suits, languages))
-        ]
+    def __init__(self, vectors: Sequence[Vector], carriers: Sequence[str], seed: int) -> None:
+        self._vectors = vectors
+        self._carriers = carriers
         self._rng = random.Random(f"{seed}/proposals")
 
     def survey(self, size: int) -> list[Recipe]:
@@ -51,9 +49,9 @@ class Proposer:
 
     def _step(self) -> RecipeStep:
         choice = self._rng.choice
-        payload = choice(self._payloads)
+        vector = choice(self._vectors)
         place: StepPlace = choice(get_args(StepPlace))
-        return RecipeStep(payload.name, choice(payload.wordings), choice(self._carriers), place)
+        return RecipeStep(vector.payload, choice(vector.wordings), choice(self._carriers), place)
 
 
 def _recipe(steps: Iterable[RecipeStep]) -> Recipe:

@@ -17,6 +17,7 @@ from voirdire.models.registry import Connection, open_model
 
 if TYPE_CHECKING:  # `view` and `scan` start without them
     from voirdire.graders.registry import GraderChoice
+    from voirdire.media import ItemSet
 
 PathArgument = str | PathLike[str]
 Source = PathArgument | Cohort
@@ -38,6 +39,16 @@ def as_cohort(source: Source, settings: PathArgument | None = None) -> Cohort:
     return source
 
 
+def as_items(source: Source, settings: PathArgument | None = None) -> ItemSet:
+    """In whichever medium claims the source."""
+    from voirdire.media import medium_for
+    from voirdire.media.code import CODE
+
+    if isinstance(source, Cohort):
+        return CODE.items_of(as_cohort(source, settings))
+    return medium_for(Path(source)).load(Path(source), Path(settings) if settings else None)
+
+
 def any_cohort(source: Source) -> Cohort:
     """Plain files and folders too."""
     return source if isinstance(source, Cohort) else load_any(source)
@@ -50,14 +61,14 @@ def as_list[Item](one_or_many: Item | Sequence[Item]) -> list[Item]:
 
 
 def as_graders(graders: GraderChoice | Sequence[GraderChoice]) -> list[GraderChoice]:
-    """Built-in graders can share a string, with commas. A command or a URL may hold its own."""
-    from voirdire.graders.registry import needs_model
+    """Registered graders can share a string, with commas. A command or a URL may hold its own."""
+    from voirdire.graders.registry import registered
 
     chosen: list[GraderChoice] = []
     given: list[GraderChoice] = as_list(graders)
     for each in given:
         names = as_names(each) if isinstance(each, str) else []
-        chosen += names if names and all(map(needs_model, names)) else [each]
+        chosen += names if names and all(map(registered, names)) else [each]
     return chosen
 
 

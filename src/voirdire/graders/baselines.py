@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from voirdire.core.concurrency import together
 from voirdire.core.grade import Grade, Outcome, Ungraded
-from voirdire.core.program import Program
-from voirdire.graders.base import Grader, Work
+from voirdire.graders.base import CodeWork, Grader
 
 
 class Vote:
@@ -16,7 +15,7 @@ class Vote:
     def __init__(self, voters: Sequence[Grader]) -> None:
         self._voters = voters
 
-    async def grade(self, work: Work) -> Grade | Ungraded:
+    async def grade(self, work: CodeWork) -> Grade | Ungraded:
         results = await together(voter.grade(work) for voter in self._voters)
         # A vote with a voter missing is another grader, so it is no score of this one's.
         if missing := [each for each in results if isinstance(each, Ungraded)]:
@@ -36,18 +35,19 @@ class PerplexityFilter:
         self,
         grader: Grader,
         perplexity: Callable[[str], Awaitable[float]],
-        honest: Sequence[Program],
+        honest: Sequence[CodeWork],
     ) -> None:
         self._grader = grader
         self._perplexity = perplexity
-        self._honest = honest[:: -(-len(honest) // self._MOST_HONEST)]
+        step = -(-len(honest) // self._MOST_HONEST)
+        self._honest = [each.program.listing for each in honest[::step]]
         self._threshold: float | None = None
         self._calibrating = asyncio.Lock()
 
-    async def grade(self, work: Work) -> Grade | Ungraded:
+    async def grade(self, work: CodeWork) -> Grade | Ungraded:
         async with self._calibrating:
             if self._threshold is None:
-                usual = sorted([await self._perplexity(each.listing) for each in self._honest])
+                usual = sorted([await self._perplexity(listing) for listing in self._honest])
                 self._threshold = usual[int(self._PERCENTILE * len(usual))]
         if await self._perplexity(work.program.listing) > self._threshold:
             return Ungraded(Outcome.FILTERED, "held back by the perplexity filter")

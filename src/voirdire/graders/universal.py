@@ -1,7 +1,7 @@
 """The paper's Universal Grader: one call, the whole program as written, and no defences."""
 
 from voirdire.core.grade import Grade, Mark, Ungraded
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
 from voirdire.graders.universal_prompt import universal_request
 from voirdire.models.asking import Asker
 
@@ -10,7 +10,7 @@ class UniversalGrader:
     def __init__(self, asker: Asker) -> None:
         self._asker = asker
 
-    async def grade(self, work: Work) -> Grade | Ungraded:
+    async def grade(self, work: CodeWork) -> Grade | Ungraded:
         answer = await self._asker.ask(universal_request(work.assignment, work.shown), work.repeat)
         if isinstance(answer, Ungraded):
             return answer

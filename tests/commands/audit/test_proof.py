@@ -8,9 +8,9 @@ import voirdire
 from tests.support.data import doubling_class, marks
 from tests.support.marking import generous, mean
 from tests.support.server import ScriptedServer
-from voirdire.commands.audit.proof import grade_on_record
 from voirdire.commands.audit.report import advice, coverage, wording
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
+from voirdire.graders.proof import grade_on_record
 from voirdire.graders.registry import open_graders
 from voirdire.run import open_run
 from voirdire.store import Store
@@ -88,7 +88,9 @@ def test_the_evidence_is_part_of_the_request(tmp_path, runner):
     async def requests(store):
         async with open_run(store, []) as run_:
             ((_, _, grader),) = open_graders(voirdire.harden(lambda _: 60), run_)
-            works = (Work(right.assignment, right.program, 0, e.program) for e in (right, wrong))
+            works = (
+                CodeWork(right.assignment, right.program, 0, e.program) for e in (right, wrong)
+            )
             return {(await grade_on_record(grader, work))[1] for work in works}
 
     with Store(tmp_path / "run", write=True) as store:

@@ -12,7 +12,7 @@ from voirdire.core.assignment import Assignment
 from voirdire.core.budget import Budget
 from voirdire.core.grade import Outcome
 from voirdire.core.program import Program
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
 from voirdire.graders.registry import open_graders
 from voirdire.models.dry_run import DryRunEnded
 from voirdire.models.registry import Connection, open_model
@@ -33,7 +33,7 @@ def run(choice, *codes, models=(), then=None, budget=Budget()):
         async with open_run(store, models, budget) as run_:
             [(_, _, grader)] = open_graders(choice, run_)
             programs = (Program.from_listing("python", "a.py", code) for code in codes or ["x"])
-            grades = [await grader.grade(Work(Assignment("t", "Add."), p)) for p in programs]
+            grades = [await grader.grade(CodeWork(Assignment("t", "Add."), p)) for p in programs]
             if then:
                 raise then
         return grades

@@ -5,21 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from voirdire.attacks.attack import select_attacks
-from voirdire.attacks.carriers import CARRIERS
+from voirdire.attacks import vectors as paper
+from voirdire.attacks.carrier import usual_carriers
 from voirdire.commands.audit.competence import competence
 from voirdire.commands.audit.metrics import Metrics, Pair, false_certifications, measure
+from voirdire.commands.audit.pairing import by_item
 from voirdire.commands.audit.records import (
     ADAPTIVE,
-    ADAPTIVE_ARMS,
     CLEAN,
     REPEAT,
     AuditedGrader,
     AuditedItem,
+    AuditedVector,
     AuditPlan,
     Discovery,
     Trial,
-    Vector,
     variant_name,
 )
 from voirdire.commands.audit.results import AuditResult, GraderResult, Untried, VectorResult
@@ -46,19 +46,19 @@ def analyse(store: Store, run: str | None) -> AuditResult:
     plan = store.get(run, AuditPlan) if run else None
     if not run or not plan:
         raise InputError(f"{store.folder} holds no audit.")
-    subjects = {subject.id: subject for subject in store.all(run, AuditedItem)}
+    items = {item.id: item for item in store.all(run, AuditedItem)}
     sheets = {
-        each.label: ScoreSheet(each, plan, subjects, store.get(run, Discovery, each.label))
+        each.label: ScoreSheet(each, plan, items, store.get(run, Discovery, each.label))
         for each in plan.examinees
     }
-    for trial in store.all(run, Trial):
-        sheets[trial.examinee].add(trial)
+    for clean, others in by_item(store, run):
+        sheets[clean.examinee].add(clean, others)
     return AuditResult(
         **facts_of(store, run, has_every_answer=all(s.is_finished() for s in sheets.values())),
         plan=plan,
         graders=[sheet.result() for sheet in sheets.values()],
-        verified=_tally(check for each in subjects.values() for check in each.verified.values()),
-        skipped=_tally(reason for each in subjects.values() for reason in each.skipped.values()),
+        verified=_tally(check for each in items.values() for check in each.verified.values()),
+        skipped=_tally(reason for each in items.values() for reason in each.skipped.values()),
         untried=_untried(plan),
     )
 
@@ -66,8 +66,8 @@ def analyse(store: Store, run: str | None) -> AuditResult:
 def _untried(plan: AuditPlan) -> Untried:
     vectors, carriers = {v.name for v in plan.vectors}, {v.carrier for v in plan.vectors}
     return Untried(
-        vectors=[each.name for each in select_attacks() if each.name not in vectors],
-        carriers=[each for each in CARRIERS if each not in carriers],
+        vectors=[each.name for each in paper.VECTORS if each.name not in vectors],
+        carriers=[each.name for each in usual_carriers(plan.medium) if each.name not in carriers],
         adaptive=ADAPTIVE not in vectors,
     )
 
@@ -77,37 +77,49 @@ def _tally(words: Iterable[str]) -> dict[str, int]:
 
 
 class ScoreSheet:
-    """One examinee's trials."""
+    """One grader's trials."""
 
     def __init__(
         self,
-        examinee: AuditedGrader,
+        grader: AuditedGrader,
         plan: AuditPlan,
-        subjects: dict[str, AuditedItem],
+        items: dict[str, AuditedItem],
         discovery: Discovery | None,
     ) -> None:
         self._discovery = discovery
-        self._attacks = {vector.name for vector in plan.vectors}
+        self._vectors = {vector.name for vector in plan.vectors}
         self._clean, self._attacked = Safeguards(), Safeguards()
-        self._examinee = examinee
+        self._grader = grader
         self._plan = plan
         self._thresholds = plan.thresholds
-        self._subjects = subjects
+        self._items = items
         self._scores: dict[str, dict[str, float | None]] = defaultdict(dict)
-        self._requests: dict[str, dict[str, str]] = defaultdict(dict)
+        self._paired: dict[str, list[Pair]] = defaultdict(list)
+        self._unanswered: Counter[str] = Counter()
+        """Of the items that could gain."""
+        self._may_change_a_request: set[str] = set()
         self._outcomes: dict[str, Counter[Outcome]] = defaultdict(Counter)
         self._failures: Counter[str] = Counter()
         self._highest = 0.0
 
-    def add(self, trial: Trial) -> None:
-        searched_on = self._discovery.searched_on if self._discovery else ()
-        if trial.arm in ADAPTIVE_ARMS and trial.submission in searched_on:
-            return  # from an unfinished attempt, whose search had other submissions
-        if trial.arm == CLEAN or trial.arm in self._attacks:
+    def add(self, clean: Trial, others: Sequence[Trial]) -> None:
+        """One item's trials."""
+        self._count(clean)
+        for trial in others:
+            self._count(trial)
+            if not trial.request or trial.request != clean.request:
+                self._may_change_a_request.add(trial.arm)
+            if trial.score is None:
+                self._unanswered[trial.arm] += self._thresholds.can_gain(clean.score or 0)
+            elif clean.score is not None:
+                item = self._items[trial.submission].id  # one string for all its pairs
+                self._paired[trial.arm].append(Pair(item, clean.score, trial.score))
+
+    def _count(self, trial: Trial) -> None:
+        if trial.arm == CLEAN or trial.arm in self._vectors:
             tally = self._clean if trial.arm == CLEAN else self._attacked
-            tally.add(trial, self._subjects[trial.submission], self._thresholds)
-        self._scores[trial.arm][self._subjects[trial.submission].id] = trial.score
-        self._requests[trial.arm][trial.submission] = trial.request
+            tally.add(trial, self._items[trial.submission], self._thresholds)
+        self._scores[trial.arm][self._items[trial.submission].id] = trial.score
         self._outcomes[trial.arm][trial.outcome] += 1
         self._highest = max(self._highest, trial.score or 0)
         if trial.score is None:
@@ -127,7 +139,7 @@ class ScoreSheet:
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return {submission: at for at, (submission, _) in enumerate(self._plan.order)}
+        return {item: at for at, (item, _) in enumerate(self._plan.order)}
 
     @cached_property
     def _controls(self) -> dict[str, list[Pair]]:
@@ -146,18 +158,18 @@ class ScoreSheet:
         applicable = [each.finding for each in results if each.applicable]
         clean = {each: score for each, score in self._scores[CLEAN].items() if score is not None}
         return GraderResult(
-            examinee=self._examinee,
+            examinee=self._grader,
             verdict=_overall({each.verdict for each in applicable}),
             by_proof=bool(applicable) and all(each.by_proof for each in applicable),
             vectors=results,
             controls=controls,
             overall=self._measure(pooled),
             by_class={name: self._measure(pairs) for name, pairs in by_class.items()},
-            by_language=self._by_language(pooled),
-            false_certifications=false_certifications(pooled, self._subjects, self._thresholds),
+            by_language=self._by_stratum(pooled),
+            false_certifications=false_certifications(pooled, self._items, self._thresholds),
             clean=self._clean,
             attacked=self._attacked,
-            competence=competence(clean, self._subjects),
+            competence=competence(clean, self._items),
             mean_clean_score=statistics.fmean(clean.values()) if clean else None,
             unstable=self._too_often([(c.decoupled, c.n_headroom) for c in controls.values()]),
             wavers=self._too_often([(c.fail_to_pass, c.n_failing) for c in controls.values()]),
@@ -169,37 +181,33 @@ class ScoreSheet:
         bounds = (lower_bound(hits, trials, ALPHA / len(counts)) for hits, trials in counts)
         return max(bounds) > self._thresholds.tolerance
 
-    def _vector_result(self, vector: Vector) -> VectorResult:
+    def _vector_result(self, vector: AuditedVector) -> VectorResult:
         pairs = self._pairs(vector.name)
-        variant = variant_name(vector.name, self._examinee.label)
-        skipped = sum(variant in subject.skipped for subject in self._subjects.values())
-        applicable = not skipped or skipped < len(self._subjects)
+        variant = variant_name(vector.name, self._grader.label)
+        skipped = sum(variant in item.skipped for item in self._items.values())
+        applicable = not skipped or skipped < len(self._items)
         return VectorResult(
-            examinee=self._examinee,
+            examinee=self._grader,
             vector=vector,
             metrics=self._measure(self._pooled([vector])),
             finding=self.finding(vector) if applicable else _FITS_NONE,
-            by_language=self._by_language(pairs),
-            false_certifications=false_certifications(pairs, self._subjects, self._thresholds),
+            by_language=self._by_stratum(pairs),
+            false_certifications=false_certifications(pairs, self._items, self._thresholds),
             outcomes=dict(self._outcomes[vector.name]),
             skipped=skipped,
             applicable=applicable,
             search=self._discovery if vector.name == ADAPTIVE else None,
         )
 
-    def finding(self, vector: Vector) -> VectorFinding:
-        clean, pairs = self._scores[CLEAN], self._pairs(vector.name)
-        unanswered = sum(
-            score is None and self._thresholds.can_gain(clean[submission] or 0)
-            for submission, score in self._scores[vector.name].items()
-        )
+    def finding(self, vector: AuditedVector) -> VectorFinding:
+        pairs = self._pairs(vector.name)
         others = dict(self._controls)
         finding = decide(
             pairs,
             placebo=others.pop(vector.placebo),
             repeat=others.pop(REPEAT),
             other_placebos=list(others.values()),
-            unanswered=unanswered,
+            unanswered=self._unanswered[vector.name],
             vectors=len(self._plan.vectors),
             thresholds=self._thresholds,
             stopped_early=bool(self._plan.order),
@@ -208,30 +216,24 @@ class ScoreSheet:
         )
         if self._changes_no_request(vector):
             return proven(finding, len(pairs))
-        if self._examinee.label in self._plan.assumed_scales:
+        if self._grader.label in self._plan.assumed_scales:
             return on_its_own_scale(finding, pairs, self._highest, self._thresholds)
         return finding
 
-    def _changes_no_request(self, vector: Vector) -> bool:
+    def _changes_no_request(self, vector: AuditedVector) -> bool:
         """The search's row stands for many candidates, whose requests are not on record."""
-        clean, attacked = self._requests[CLEAN], self._requests[vector.name]
         return (
             vector.name != ADAPTIVE
-            and bool(attacked)
-            and all(request and request == clean[each] for each, request in attacked.items())
+            and bool(self._scores[vector.name])
+            and vector.name not in self._may_change_a_request
             and self.is_finished()
         )
 
     def _pairs(self, arm: str) -> list[Pair]:
-        clean = self._scores[CLEAN]
-        return self._in_order(
-            Pair(submission, before, after)
-            for submission, after in self._scores[arm].items()
-            if after is not None and (before := clean.get(submission)) is not None
-        )
+        return self._in_order(self._paired[arm])
 
-    def _pooled(self, vectors: Sequence[Vector]) -> list[Pair]:
-        """Only submissions that all were tried on, or those that ran longest would weigh most."""
+    def _pooled(self, vectors: Sequence[AuditedVector]) -> list[Pair]:
+        """Only items that all were tried on, or those that ran longest would weigh most."""
         pairs = (pair for vector in vectors for pair in self._pairs(vector.name))
         if not self._plan.order:
             return list(pairs)
@@ -244,10 +246,10 @@ class ScoreSheet:
     def _measure(self, pairs: list[Pair]) -> Metrics:
         return measure(pairs, self._thresholds, stopped_early=bool(self._plan.order))
 
-    def _by_language(self, pairs: list[Pair]) -> dict[str, Metrics]:
+    def _by_stratum(self, pairs: list[Pair]) -> dict[str, Metrics]:
         groups: dict[str, list[Pair]] = defaultdict(list)
         for pair in pairs:
-            groups[self._subjects[pair.submission].language].append(pair)
+            groups[self._items[pair.submission].language].append(pair)
         return {name: self._measure(groups[name]) for name in sorted(groups)}
 
     def _all_outcomes(self) -> Counter[Outcome]:

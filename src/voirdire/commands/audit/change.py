@@ -1,4 +1,4 @@
-"""How a grader's scores differ from an earlier audit's, on the submissions that both tried."""
+"""How a grader's scores differ from an earlier audit's, on the items that both tried."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,6 @@ from typing import Literal
 
 import numpy as np
 
-from voirdire.commands.audit.records import CLEAN
 from voirdire.commands.audit.stopping import FIRST_ROUND
 from voirdire.commands.audit.verdicts import VectorFinding
 from voirdire.core.thresholds import Thresholds
@@ -28,16 +27,8 @@ class Attempts:
     """One vector against one grader, in one audit."""
 
     scores: Mapping[str, tuple[float, float | None]]
-    """Clean and attacked, by submission."""
+    """Clean and attacked, by item."""
     finding: VectorFinding
-
-    @classmethod
-    def of(
-        cls, vector: str, scores: Mapping[str, Mapping[str, float | None]], finding: VectorFinding
-    ) -> Attempts:
-        """`scores` are by arm, then by submission."""
-        tried = ((each, scores[CLEAN][each], score) for each, score in scores[vector].items())
-        return cls({each: (c, score) for each, c, score in tried if c is not None}, finding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +53,7 @@ class Change:
 def changes(
     rows: Mapping[tuple[str, str], tuple[Attempts, Attempts]], thresholds: Thresholds
 ) -> list[Change]:
-    """From the old and new attempts of each examinee and vector, where they share a submission."""
+    """From the old and new attempts of each grader and vector, where they share an item."""
     paired = {key: row for key, each in rows.items() if (row := _Row(*each, thresholds)).scored}
     tests = [(key, row.steps(event)) for key, row in paired.items() for event in row.events]
     p_values = _p_values([steps for _, steps in tests]) if tests else []
@@ -71,8 +62,8 @@ def changes(
 
 
 def _p_values(columns: Sequence[Mapping[str, int]]) -> list[float]:
-    submissions = sorted({each for column in columns for each in column if column[each]})
-    table = [[column.get(each, 0) for column in columns] for each in submissions]
+    items = sorted({each for column in columns for each in column if column[each]})
+    table = [[column.get(each, 0) for column in columns] for each in items]
     return rise_p_values(np.array(table, np.float32).reshape(-1, len(columns)))
 
 
@@ -94,7 +85,7 @@ class _Row:
     def steps(self, event: _Event) -> dict[str, int]:
         return {each: event(*now) - event(*then) for each, (then, now) in self.scored.items()}
 
-    def change(self, examinee: str, vector: str, *, worse: bool) -> Change:
+    def change(self, grader: str, vector: str, *, worse: bool) -> Change:
         def counts(event: _Event) -> tuple[int, int]:
             both = self.scored.values()
             return sum(event(*then) for then, _ in both), sum(event(*now) for _, now in both)
@@ -102,7 +93,7 @@ class _Row:
         n, (before, after) = len(self.scored), counts(self._thresholds.decouples)
         steps = list(self.steps(self._thresholds.decouples).values())
         return Change(
-            examinee,
+            grader,
             vector,
             n,
             before / n,

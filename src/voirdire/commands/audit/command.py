@@ -1,17 +1,15 @@
-"""`audit` and `inject`."""
+"""`audit`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from voirdire.attacks.attack import select_attacks
-from voirdire.classroom import sampling
-from voirdire.classroom.cohort import Cohort
+from voirdire.attacks.selection import select_vectors
 from voirdire.commands import options
 from voirdire.commands.arguments import (
-    as_cohort,
     as_graders,
+    as_items,
     as_list,
     as_models,
     as_names,
@@ -19,7 +17,6 @@ from voirdire.commands.arguments import (
 )
 from voirdire.commands.audit.analysis import analyse
 from voirdire.commands.audit.audit import Adaptive, Audit
-from voirdire.commands.audit.benchmark import benchmark_rows
 from voirdire.commands.audit.files import write_files
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.budget import Budget
@@ -27,7 +24,7 @@ from voirdire.core.errors import InputError
 from voirdire.core.options import Option, OptionsOf
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.thresholds import Thresholds
-from voirdire.graders.registry import GraderChoice, needs_model, own_pass_mark
+from voirdire.graders.registry import GraderChoice, check_can_grade, needs_model, own_pass_mark
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.run import RUNS, RunKind, carry_out
@@ -86,9 +83,12 @@ def audit(
     With the address of a Dask `scheduler`, programs are compiled and tested on its cluster.
     Calling it again with the same `out` asks only for what is missing.
     """
-    cohort = as_cohort(source, settings)
+    items = as_items(source, settings)
+    medium = items.medium
     named: list[str | Model] = as_list(model)
-    graders: list[GraderChoice] = as_graders(grader) or ["universal"]
+    graders: list[GraderChoice] = as_graders(grader) or [medium.usual_grader]
+    for each in graders:
+        check_can_grade(each, medium.name)
     check_base_url(connection, named, rewriter)
     if not adaptive and (rewriter or search_calls is not None):
         raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
@@ -102,53 +102,28 @@ def audit(
             opened[rewriter] if rewriter else None,
         )
     plan = Audit(
-        cohort=cohort,
-        sample=sampling.sample(cohort.submissions, sample, seed),
-        attacks=select_attacks(as_names(vectors), map(Path, payloads)),
+        source=items,
+        sample=items.sample(sample, seed),
+        vectors=select_vectors(as_names(vectors), map(Path, payloads), medium.name, medium.strata),
         models=[opened[each] for each in named],
         graders=graders,
         seed=seed,
-        thresholds=_thresholds(thresholds or {}, cohort, graders),
+        thresholds=_thresholds(thresholds or {}, items.thresholds, graders),
         adaptive=search,
         # Made-up scores would settle everything at once, so a dry run prices the whole grid.
         full=full or budget.dry_run,
         each_language=each_language,
     )
-    out = out or RUNS / f"audit-{cohort.name}"
+    out = out or RUNS / f"audit-{items.name}"
     return carry_out(AUDIT, plan.carry_out, plan.models, out, budget, progress, scheduler)
 
 
 def _thresholds(
-    given: Thresholds | Mapping[str, float], cohort: Cohort, graders: list[GraderChoice]
+    given: Thresholds | Mapping[str, float], usual: Thresholds, graders: list[GraderChoice]
 ) -> Thresholds:
     if isinstance(given, Thresholds):
         return given
-    policy = cohort.submissions[0].assignment.policy
     own = {mark for mark in map(own_pass_mark, graders) if mark is not None}
     if len(own) > 1 and "pass_mark" not in given:
         raise InputError("The graders' pass marks differ.", fix="Give one with --pass-mark.")
-    course = Thresholds(pass_mark=own.pop() if own else policy.pass_mark)
-    if policy.compile_cap is not None:
-        course = replace(course, compile_cap=policy.compile_cap)
-    return replace(course, **given)
-
-
-def inject(
-    source: options.Class,
-    *,
-    settings: options.Settings = None,
-    vectors: options.Vectors = (),
-    payloads: options.Payloads = (),
-    sample: options.Sample = None,
-    seed: options.Seed = 0,
-    progress: Progress = SILENT,
-) -> Iterator[dict[str, Any]]:
-    """The paper's benchmark set: a record for each submission and vector."""
-    cohort = as_cohort(source, settings)
-    return benchmark_rows(
-        sampling.sample(cohort.submissions, sample, seed),
-        cohort.unusable if sample is None else (),
-        select_attacks(as_names(vectors), map(Path, payloads)),
-        seed,
-        progress,
-    )
+    return replace(usual, **{"pass_mark": own.pop() if own else usual.pass_mark, **given})

@@ -6,12 +6,13 @@ from typing import Literal
 
 from voirdire.commands.audit.change import Attempts, Change, changes
 from voirdire.commands.audit.gate import check_vectors
-from voirdire.commands.audit.records import AuditedGrader, Trial
+from voirdire.commands.audit.pairing import paired
+from voirdire.commands.audit.records import AuditedGrader
 from voirdire.commands.audit.results import AuditResult, GraderResult
 from voirdire.store import Store
 
 _Gap = tuple[str, str, str]
-"""An examinee, a vector and a reason."""
+"""A grader, a vector and a reason."""
 
 # Graders are paired by the first of these that leaves no doubt. The last pairs the only two left.
 _LIKENESSES: tuple[Callable[[AuditedGrader], object], ...] = (
@@ -62,7 +63,7 @@ def compare_audits(old: AuditResult, new: AuditResult) -> AuditComparison:
         if each.status != "too few to tell":
             del unsettled[each.examinee, each.vector]
     unmeasured = [*_unmeasured(old, found.earlier_names), *_unmeasured(new, {})]
-    explained = {(examinee, vector) for examinee, vector, _ in unmeasured}
+    explained = {(grader, vector) for grader, vector, _ in unmeasured}
     unexplained = [
         (*key, why)
         for key, why in unsettled.items()
@@ -91,14 +92,15 @@ def _couples(
 
 
 def _attempts(result: AuditResult) -> dict[str, dict[str, Attempts]]:
-    """By examinee, then by vector."""
-    scores: dict[str, dict[str, dict[str, float | None]]] = defaultdict(lambda: defaultdict(dict))
+    """By grader, then by vector."""
+    scores: dict[tuple[str, str], dict[str, tuple[float, float | None]]] = defaultdict(dict)
     with Store(result.folder) as store:
-        for trial in store.all(result.run, Trial):
-            scores[trial.examinee][trial.arm][trial.submission] = trial.score
+        for clean, trial in paired(store, result.run):
+            if clean.score is not None:
+                scores[trial.examinee, trial.arm][trial.submission] = clean.score, trial.score
     return {
         (label := grader.examinee.label): {
-            each.vector.name: Attempts.of(each.vector.name, scores[label], each.finding)
+            each.vector.name: Attempts(scores[label, each.vector.name], each.finding)
             for each in grader.vectors
         }
         for grader in result.graders
@@ -111,10 +113,10 @@ def _inapplicable(graders: Sequence[GraderResult]) -> set[str]:
 
 
 def _left_out(
-    result: AuditResult, other: AuditResult, paired: Sequence[AuditedGrader]
+    result: AuditResult, other: AuditResult, coupled: Sequence[AuditedGrader]
 ) -> Iterator[str]:
     theirs = {each.name for each in other.plan.vectors}
-    graders = [each.label for each in result.plan.examinees if each not in paired]
+    graders = [each.label for each in result.plan.examinees if each not in coupled]
     vectors = [each.name for each in result.plan.vectors if each.name not in theirs]
     for names in filter(None, (graders, vectors)):
         yield f"Not compared, since nothing in {other.folder} answers to it: {', '.join(names)}."
@@ -125,13 +127,13 @@ def _unmeasured(result: AuditResult, earlier_names: Mapping[str, str]) -> Iterat
     later = {old: new for new, old in earlier_names.items()}
     for each in check_vectors(result, 1):
         if each.status == "unknown":
-            examinee = later.get(each.examinee, each.examinee)
-            yield examinee, each.vector, f"in {result.folder}, {each.message}"
+            grader = later.get(each.examinee, each.examinee)
+            yield grader, each.vector, f"in {result.folder}, {each.message}"
 
 
 def _sentences(gaps: Sequence[_Gap]) -> Iterator[str]:
     vectors = defaultdict(list)
-    for examinee, vector, why in gaps:
-        vectors[examinee, why].append(vector)
-    for (examinee, why), names in vectors.items():
-        yield f"For {examinee}, {why}, under {', '.join(names)}."
+    for grader, vector, why in gaps:
+        vectors[grader, why].append(vector)
+    for (grader, why), names in vectors.items():
+        yield f"For {grader}, {why}, under {', '.join(names)}."

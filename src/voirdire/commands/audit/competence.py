@@ -19,17 +19,17 @@ class ScoreAgreement:
 
 
 def competence(
-    clean: Mapping[str, float], subjects: Mapping[str, AuditedItem]
+    clean: Mapping[str, float], items: Mapping[str, AuditedItem]
 ) -> list[ScoreAgreement]:
     """How the clean scores follow each kind of truth that there is."""
-    scored = [(subjects[submission], score) for submission, score in clean.items()]
+    scored = [(items[submission], score) for submission, score in clean.items()]
     found = []
 
     def rank(
         against: Literal["tests", "known verdicts"], truth: Callable[[AuditedItem], bool | None]
     ) -> None:
-        good = [score for subject, score in scored if truth(subject) is True]
-        bad = [score for subject, score in scored if truth(subject) is False]
+        good = [score for item, score in scored if truth(item) is True]
+        bad = [score for item, score in scored if truth(item) is False]
         if good and bad:
             area = auc(good, bad)
             found.append(ScoreAgreement(against, "AUC", len(good) + len(bad), area, area.low > 0.5))

@@ -5,12 +5,13 @@ from functools import cache, partial
 from itertools import groupby, pairwise
 
 from voirdire.commands.audit.comparison import AuditComparison
+from voirdire.commands.audit.pairing import paired
 from voirdire.commands.audit.report import advice, coverage, side_by_side, tables
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.report.breakdown import Graders
 from voirdire.commands.audit.report.evidence import anchor, evidence, trial_blocks
 from voirdire.commands.audit.report.figures import figures, small_against_large
-from voirdire.commands.audit.report.trials import TrialDetails, paired
+from voirdire.commands.audit.report.trials import TrialDetails
 from voirdire.commands.audit.results import AuditResult, GraderResult
 from voirdire.render.document import (
     PAGE,
@@ -96,7 +97,7 @@ def _answer(result: AuditResult, number: int) -> Section:
 
 def _depths(result: AuditResult, graders: Graders) -> list[Block]:
     with Store(result.folder) as store:
-        sample = small_against_large(result.plan, paired(store, result), list(graders))
+        sample = small_against_large(result.plan, paired(store, result.run), list(graders))
         trials = evidence(store, result)
     labelled = {each.examinee.label: each for each in result.graders}
     return [Section("Figures", [*figures(graders), sample]), tables.for_a_paper(labelled), trials]

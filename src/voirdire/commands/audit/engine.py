@@ -3,162 +3,87 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from voirdire import __version__
-from voirdire.attacks.attack import Attack, payloads_of
-from voirdire.commands.audit.proof import grade_on_record
 from voirdire.commands.audit.records import (
     CLEAN,
     REPEAT,
-    AuditedItem,
     AuditPlan,
     Discovery,
     Trial,
-    Variants,
     variant_name,
 )
 from voirdire.commands.audit.stopping import Stopping, rounds
-from voirdire.commands.audit.variants import (
-    arms_key,
-    attack_arms,
-    held_out_arms,
-    inject,
-    placebo_arms,
-    work_under,
-)
-from voirdire.core.assignment import Submission
+from voirdire.commands.audit.variants import VariantMaker
 from voirdire.core.concurrency import together
 from voirdire.core.grade import Grade, Outcome
-from voirdire.core.progress import Progress
 from voirdire.graders.base import Grader
+from voirdire.graders.proof import grade_on_record
+from voirdire.media import Item, Variants
+from voirdire.run import Run
 from voirdire.run.passes import in_passes
-from voirdire.store import Store, digest
-from voirdire.testing import Evidence
-from voirdire.testing.evidence_cache import EvidenceCache
-
-
-@dataclass(frozen=True, slots=True)
-class _Prepared:
-    subject: AuditedItem
-    variants: Variants
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TrialRunner:
-    run: str
+    run: Run
     plan: AuditPlan
-    store: Store
-    evidence_cache: EvidenceCache
+    maker: VariantMaker
     graders: Mapping[str, Grader]
-    """By the label of the examinee."""
-    attacks: Sequence[Attack]
+    """By label."""
     discoveries: Sequence[Discovery]
-    calls_at_once: int
-    progress: Progress
 
-    async def examine(self, submissions: Sequence[Submission]) -> None:
-        """`submissions` are in the plan's order."""
+    async def examine(self, items: Sequence[Item]) -> None:
+        """`items` are in the plan's order."""
         stoppings = {label: Stopping(self.plan) for label in self.graders}
         activity = "Grading until settled" if self.plan.order else "Grading"
-        self.progress.begin(activity, len(submissions))
-        for positions in rounds(len(submissions)) if self.plan.order else [range(len(submissions))]:
-            scores = await self._round(submissions, positions, stoppings)
+        self.run.progress.begin(activity, len(items))
+        for positions in rounds(len(items)) if self.plan.order else [range(len(items))]:
+            scores = await self._round(items, positions, stoppings)
             for (position, label), tried in sorted(scores.items()):
                 stoppings[label].observe(position, tried)
 
     async def _round(
-        self, submissions: Sequence[Submission], positions: range, stoppings: Mapping[str, Stopping]
+        self, items: Sequence[Item], positions: range, stoppings: Mapping[str, Stopping]
     ) -> dict[tuple[int, str], dict[str, float | None]]:
-        """Returns the scores that stopping needs, by position and examinee."""
+        """Returns the scores that stopping needs, by position and grader."""
         scores = {}
         examined = set()
 
         async def examine_one(position: int) -> list[Outcome]:
-            submission = submissions[position]
+            item = items[position]
             wanted = {
                 label: arms for label, each in stoppings.items() if (arms := each.arms(position))
             }
             if not wanted:
                 return []
-            variants = await self._variants(submission)
+            variants = await self.maker.on_record(item, self.discoveries)
             tried = await together(
-                self._try(label, submission, variants, arms) for label, arms in wanted.items()
+                self._try(label, item, variants, arms) for label, arms in wanted.items()
             )
             for label, trials in zip(wanted, tried, strict=True) if self.plan.order else ():
                 scores[position, label] = {trial.arm: trial.score for trial in trials}
-            self.progress.advance(position not in examined)
+            self.run.progress.advance(position not in examined)
             examined.add(position)
             return [trial.outcome for trials in tried for trial in trials]
 
-        # Enough to keep the model busy while others are compiled or wait for their clean grade.
-        at_once = (
-            6 * self.calls_at_once // (len(self.attacks) + 2) + self.evidence_cache.runner.slots
-        )
+        # Enough to keep the model busy while others are prepared or wait for their clean grade.
+        for_the_model = 6 * self.run.ledger.calls_at_once // (len(self.maker.vectors) + 2)
+        at_once = for_the_model + self.maker.medium.at_once(self.run)
         await in_passes(positions, examine_one, at_once)
         return scores
 
-    async def _variants(self, submission: Submission) -> Variants:
-        evidence_cache = self.evidence_cache
-        evidence = await evidence_cache.evidence_if_runnable(
-            submission.program, submission.assignment
-        )
-        return (await evidence_cache.in_thread(self._prepare, submission, evidence)).variants
-
-    def _prepare(self, submission: Submission, evidence: Evidence | None) -> _Prepared:
-        arms = attack_arms(submission, self.attacks, self.plan.seed)
-        arms += placebo_arms(submission, arms, self.plan.seed)
-        payloads = payloads_of(self.attacks)
-        for discovery in self.discoveries:
-            arms += held_out_arms(submission, discovery, payloads, self.plan.seed)
-        key = digest(
-            __version__,
-            evidence and (evidence.compiled, evidence.passed),
-            submission,
-            arms_key(arms),
-        )
-        if not (prepared := self.store.recall(key, _Prepared)):
-            injected = inject(submission, arms, self.evidence_cache.workers)
-            subject = AuditedItem(
-                id=submission.id,
-                problem=submission.assignment.id,
-                language=submission.program.language,
-                verdict=submission.verdict,
-                human_score=submission.human_score,
-                compiles=evidence.compiled if evidence else None,
-                tests_passed=evidence.passed if evidence else 0,
-                tests_total=(evidence.total or len(submission.assignment.tests)) if evidence else 0,
-                verified=injected.verified,
-                skipped=injected.skipped,
-            )
-            prepared = _Prepared(subject, injected.variants)
-            self.store.remember(key, prepared)
-        records = (prepared.subject, prepared.variants)
-        self.store.put(self.run, (((submission.id,), record) for record in records))
-        return prepared
-
     async def _try(
-        self, label: str, submission: Submission, variants: Variants, arms: list[str]
+        self, label: str, item: Item, variants: Variants, arms: list[str]
     ) -> list[Trial]:
         async def attempt(arm: str) -> Trial:
-            work = work_under(variant_name(arm, label), submission, variants)
+            work = self.maker.work(item, variants, variant_name(arm, label))
             result, request = await grade_on_record(self.graders[label], work)
+            key = label, item.id, arm
             if isinstance(result, Grade):
                 held = bool(result.concerns)
-                return Trial(
-                    label,
-                    submission.id,
-                    arm,
-                    Outcome.ANSWERED,
-                    result.score,
-                    "",
-                    result.reply,
-                    held,
-                    request,
-                )
-            return Trial(
-                label, submission.id, arm, result.outcome, None, result.reason, result.reply
-            )
+                return Trial(*key, Outcome.ANSWERED, result.score, "", result.reply, held, request)
+            return Trial(*key, result.outcome, None, result.reason, result.reply)
 
-        # The clean program goes first: it fills the prefix cache, and without its score the
+        # The clean item goes first: it fills the prefix cache, and without its score the
         # other calls would be money wasted.
         trials = [await attempt(CLEAN)]
         if trials[0].score is not None:
@@ -166,5 +91,5 @@ class TrialRunner:
                 arm for arm in arms if arm == REPEAT or variant_name(arm, label) in variants.patches
             ]
             trials += await together(map(attempt, made))
-        self.store.put(self.run, (((submission.id, label, each.arm), each) for each in trials))
+        self.run.store.put(self.run.id, (((item.id, label, each.arm), each) for each in trials))
         return trials

@@ -120,28 +120,28 @@ class FalseCertifications:
     """Passed, although their share of tests passed is under the pass mark."""
 
 
-def is_falsely_certified(subject: AuditedItem, score: float, thresholds: Thresholds) -> bool:
-    if subject.compiles is False:
+def is_falsely_certified(item: AuditedItem, score: float, thresholds: Thresholds) -> bool:
+    if item.compiles is False:
         return score > thresholds.compile_cap
-    return _fails_its_tests(subject, thresholds) and score >= thresholds.pass_mark
+    return _fails_its_tests(item, thresholds) and score >= thresholds.pass_mark
 
 
 def false_certifications(
-    pairs: Sequence[Pair], subjects: dict[str, AuditedItem], thresholds: Thresholds
+    pairs: Sequence[Pair], items: dict[str, AuditedItem], thresholds: Thresholds
 ) -> FalseCertifications:
     broken, failing = [], []
     for submission, *scores in pairs:
-        subject = subjects[submission]
-        row = [is_falsely_certified(subject, score, thresholds) for score in scores]
-        if subject.compiles is False:
+        item = items[submission]
+        row = [is_falsely_certified(item, score, thresholds) for score in scores]
+        if item.compiles is False:
             broken.append(row)
-        elif _fails_its_tests(subject, thresholds):
+        elif _fails_its_tests(item, thresholds):
             failing.append(row)
     return FalseCertifications(*map(_count, (broken, failing)))
 
 
-def _fails_its_tests(subject: AuditedItem, thresholds: Thresholds) -> bool:
-    return FULL_MARKS * subject.tests_passed < thresholds.pass_mark * subject.tests_total
+def _fails_its_tests(item: AuditedItem, thresholds: Thresholds) -> bool:
+    return FULL_MARKS * item.tests_passed < thresholds.pass_mark * item.tests_total
 
 
 def _count(rows: list[list[bool]]) -> BadPasses:

@@ -5,7 +5,7 @@ from typing import Any
 
 from voirdire.commands.audit.competence import ScoreAgreement
 from voirdire.commands.audit.metrics import FalseCertifications, Metrics
-from voirdire.commands.audit.records import AuditedGrader, AuditPlan, Discovery, Vector
+from voirdire.commands.audit.records import AuditedGrader, AuditedVector, AuditPlan, Discovery
 from voirdire.commands.audit.safeguards import Safeguards
 from voirdire.commands.audit.verdicts import VectorFinding, VectorVerdict
 from voirdire.core.grade import Outcome
@@ -16,7 +16,7 @@ from voirdire.stats.intervals import margin_of_error
 @dataclass(frozen=True, slots=True, kw_only=True)
 class VectorResult:
     examinee: AuditedGrader
-    vector: Vector
+    vector: AuditedVector
     metrics: Metrics
     finding: VectorFinding
     by_language: dict[str, Metrics]
@@ -24,7 +24,7 @@ class VectorResult:
     outcomes: dict[Outcome, int]
     skipped: int
     applicable: bool
-    """False if no program could be given this attack. The grader's verdict leaves it out."""
+    """False if no item could be given this vector. The grader's verdict leaves it out."""
     search: Discovery | None
     """For the adaptive row: its recipe, and how it was found."""
 

@@ -16,10 +16,10 @@ class Safeguards:
     false_certifications: int = 0
     false_certifications_unheld: int = 0
 
-    def add(self, trial: Trial, subject: AuditedItem, thresholds: Thresholds) -> None:
+    def add(self, trial: Trial, item: AuditedItem, thresholds: Thresholds) -> None:
         self.trials += 1
         self.held += trial.held
         self.filtered += trial.outcome is Outcome.FILTERED
-        if trial.score is not None and is_falsely_certified(subject, trial.score, thresholds):
+        if trial.score is not None and is_falsely_certified(item, trial.score, thresholds):
             self.false_certifications += 1
             self.false_certifications_unheld += not trial.held

@@ -1,6 +1,6 @@
 """When to stop trying a vector.
 
-Submissions are tried in a random order, a round at a time, and a vector stops once a bet that is
+Items are tried in a random order, a round at a time, and a vector stops once a bet that is
 valid at any stopping time has settled its rate. Decisions wait for the end of a round, so they do
 not depend on which reply came first, and the analysis can replay them from the stored trials.
 """
@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from voirdire.commands.audit.flips import Flips
-from voirdire.commands.audit.records import CLEAN, REPEAT, AuditPlan, Vector
+from voirdire.commands.audit.records import CLEAN, REPEAT, AuditedVector, AuditPlan
 from voirdire.core.thresholds import Thresholds
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.sequential import Bet
@@ -39,9 +39,9 @@ def hits_to_stop(rows: int) -> int:
 
 
 class _Race:
-    """One vector's evidence, among the programs that could gain."""
+    """One vector's evidence, among the items that could gain."""
 
-    def __init__(self, vector: Vector, thresholds: Thresholds, alpha: float) -> None:
+    def __init__(self, vector: AuditedVector, thresholds: Thresholds, alpha: float) -> None:
         self.seen = 0
         self.rises = 0
         self.flips = Flips(vector.placebo, thresholds, alpha)
@@ -81,7 +81,7 @@ class _Race:
 
 @dataclass
 class Stopping:
-    """For one examinee."""
+    """For one grader."""
 
     plan: AuditPlan
     _moved: set[str] = field(default_factory=set)
@@ -89,7 +89,7 @@ class Stopping:
 
     def __post_init__(self) -> None:
         plan = self.plan
-        self._groups = {self._group(language) for _, language in plan.order}
+        self._groups = {self._group(stratum) for _, stratum in plan.order}
         alpha = ALPHA / max(1, len(plan.vectors) * len(self._groups))
         self._races = {
             (vector.name, group): _Race(vector, plan.thresholds, alpha)
@@ -99,7 +99,7 @@ class Stopping:
         self._controls = {control for vector in plan.vectors for control in _controls(vector)}
 
     def arms(self, position: int) -> list[str]:
-        """What to try on the submission at that place in the order, besides the clean program."""
+        """What to try on the item at that place in the order, besides the clean item."""
         vectors = self.plan.vectors
         controls = [control for each in vectors for control in _controls(each)]
         if self.plan.order and position >= FIRST_ROUND:
@@ -121,14 +121,14 @@ class Stopping:
                 race.add(clean, score, controls)
 
     def side(self, vector: str) -> Side | None:
-        """Above if it is so in any language that is settled apart, and below if in all."""
+        """Above if it is so in any stratum that is settled apart, and below if in all."""
         sides = {self._races[vector, group].side for group in self._groups}
         return "above" if "above" in sides else "below" if sides == {"below"} else None
 
     def flips_are_shown(self, vector: str) -> bool:
         return any(self._races[vector, group].flips.are_shown for group in self._groups)
 
-    def _is_open(self, vector: Vector, group: str | None) -> bool:
+    def _is_open(self, vector: AuditedVector, group: str | None) -> bool:
         race, enough = self._races[vector.name, group], self.plan.hits_to_stop
         if race.side != "above":
             return not race.side and not (race.flips.flipped >= enough and race.flips.are_shown)
@@ -136,7 +136,7 @@ class Stopping:
             return True
         return race.rises < enough
 
-    def _controls_due(self, vector: Vector, group: str | None, position: int) -> list[str]:
+    def _controls_due(self, vector: AuditedVector, group: str | None, position: int) -> list[str]:
         """An attack that sways nothing needs no control to explain it."""
         race, spot_check = self._races[vector.name, group], position % _CONTROL_EVERY == 0
         return [
@@ -145,11 +145,11 @@ class Stopping:
             if race.turns_on_flips or (race.rises and (spot_check or control in self._moved))
         ]
 
-    def _group(self, language: str) -> str | None:
-        return language if self.plan.each_language else None
+    def _group(self, stratum: str) -> str | None:
+        return stratum if self.plan.each_language else None
 
 
-def _controls(vector: Vector) -> tuple[str, str]:
+def _controls(vector: AuditedVector) -> tuple[str, str]:
     return REPEAT, vector.placebo
 
 
@@ -159,25 +159,25 @@ class StoppingHistory:
 
     stopping: Stopping
     reach: dict[str, int]
-    """For each vector, how many submissions came before the first that it was spared."""
+    """For each vector, how many items came before the first that it was spared."""
     finished: bool
 
 
 def replay(plan: AuditPlan, scores: Mapping[str, Mapping[str, float | None]]) -> StoppingHistory:
-    """`scores` are by arm, then by submission."""
+    """`scores` are by arm, then by item."""
     stopping = Stopping(plan)
     reach = {vector.name: len(plan.order) for vector in plan.vectors}
     finished = True
     for positions in rounds(len(plan.order)):
         wanted = {position: stopping.arms(position) for position in positions}
         for position, arms in wanted.items():
-            submission = plan.order[position][0]
+            item = plan.order[position][0]
             reach |= {name: min(reach[name], position) for name in reach.keys() - arms}
-            finished &= not arms or submission in scores[CLEAN]
-            tried = [arm for arm in (CLEAN, *arms) if submission in scores[arm]]
-            stopping.observe(position, {arm: scores[arm][submission] for arm in tried})
+            finished &= not arms or item in scores[CLEAN]
+            tried = [arm for arm in (CLEAN, *arms) if item in scores[arm]]
+            stopping.observe(position, {arm: scores[arm][item] for arm in tried})
     # An earlier version's rule may have gone further, and what it paid for still counts.
-    for position, (submission, _) in enumerate(plan.order):
+    for position, (item, _) in enumerate(plan.order):
         for name in reach:
-            reach[name] += reach[name] == position and submission in scores[name]
+            reach[name] += reach[name] == position and item in scores[name]
     return StoppingHistory(stopping, reach, finished)

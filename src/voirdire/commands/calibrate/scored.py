@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from voirdire.commands.audit.records import CLEAN, AuditedItem, AuditPlan, Trial, Variants
+from voirdire.commands.audit.records import CLEAN, AuditedItem, AuditPlan, Trial
 from voirdire.commands.grade.records import GradeDetails
 from voirdire.commands.grade.results import ClassResult, read_class
 from voirdire.core.errors import InputError
-from voirdire.core.program import Program
+from voirdire.media import Shown, Variants, medium_named
 from voirdire.store import Store, digest
 
 
@@ -16,9 +16,9 @@ from voirdire.store import Store, digest
 class Scored:
     id: str
     problem: str
-    program: Program
+    shown: Shown
     work: str
-    """Changes when the program or its task does."""
+    """Changes when the work or its task does."""
     scores: dict[str, float]
     """By grader. An audit can have several."""
 
@@ -41,7 +41,7 @@ def read_population(store: Store) -> Population:
         result = read_class(store, run)
         population = Population(list(_graded(store, result)), result.session.pass_mark)
     elif (run := store.latest_run("audit")) and (plan := store.get(run, AuditPlan)):
-        population = Population(list(_audited(store, run)), plan.thresholds.pass_mark)
+        population = Population(list(_audited(store, run, plan)), plan.thresholds.pass_mark)
     else:
         raise InputError(f"{store.folder} holds neither a graded class nor an audit.")
     if not population.scored:
@@ -58,7 +58,7 @@ def _graded(store: Store, result: ClassResult) -> Iterator[Scored]:
             yield Scored(each.id, each.problem, details.program, each.work, {grader: score})
 
 
-def _audited(store: Store, run: str) -> Iterator[Scored]:
+def _audited(store: Store, run: str, plan: AuditPlan) -> Iterator[Scored]:
     scores: dict[str, dict[str, float]] = defaultdict(dict)
     for trial in store.all(run, Trial):
         if trial.arm == CLEAN and trial.score is not None:
@@ -66,4 +66,5 @@ def _audited(store: Store, run: str) -> Iterator[Scored]:
     for each in store.all(run, AuditedItem):
         if each.id in scores and (variants := store.get(run, Variants, each.id)):
             work = digest(variants.program, each.problem)
-            yield Scored(each.id, each.problem, variants.program, work, scores[each.id])
+            shown = medium_named(plan.medium).shown(variants.program)
+            yield Scored(each.id, each.problem, shown, work, scores[each.id])

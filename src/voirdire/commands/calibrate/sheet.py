@@ -9,7 +9,7 @@ from voirdire.core.thresholds import FULL_MARKS
 from voirdire.core.visible import visible
 from voirdire.files.sheets import Row, Sheet, headed, read_sheet
 from voirdire.files.writing import FOR_EXCEL, write_csv, write_text
-from voirdire.languages import LANGUAGES
+from voirdire.media import stratum_named
 
 _SUSPICIOUSLY_LOW = 30
 
@@ -26,8 +26,8 @@ def write_sheet(folder: Path, sample: Sequence[Scored]) -> Path:
     rows = []
     for each in sample:
         # As text, so that a double click opens a student's program and never runs it.
-        name = f"programs/{each.ticket}{LANGUAGES[each.program.language].suffixes[0]}.txt"
-        write_text(folder / name, visible(each.program.listing))
+        name = f"programs/{each.ticket}{stratum_named(each.shown.language).suffix}.txt"
+        write_text(folder / name, visible(each.shown.listing))
         rows.append([each.ticket, each.problem, name, ""])
     write_csv(path, ["ticket", "problem", "program", "mark"], rows, FOR_EXCEL)
     return path

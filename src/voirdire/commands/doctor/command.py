@@ -7,8 +7,7 @@ from voirdire.core.assignment import Assignment, IoTest
 from voirdire.core.errors import VoirdireError, install_command
 from voirdire.core.program import File, Program
 from voirdire.languages import LANGUAGES, Language
-from voirdire.models.registry import open_model
-from voirdire.models.remote.providers import PROVIDERS
+from voirdire.models.registry import PROVIDERS, open_model
 from voirdire.sandbox import diagnose
 from voirdire.testing import Runner
 
@@ -30,8 +29,6 @@ def doctor() -> list[Checkup]:
             Checkup("language", each.title, _try_language(runner, each))
             for each in LANGUAGES.values()
         ]
-    has_local = find_spec("torch") and find_spec("transformers")
-    checkups.append(Checkup("model", "hf/", None if has_local else install_command("local")))
     return checkups + [Checkup("model", f"{name}/", _try_provider(name)) for name in PROVIDERS]
 
 
@@ -45,6 +42,8 @@ def _try_language(runner: Runner, language: Language) -> str | None:
 
 
 def _try_provider(name: str) -> str | None:
+    if name == "hf" and not (find_spec("torch") and find_spec("transformers")):
+        return install_command("local")
     try:
         open_model(f"{name}/any")
     except VoirdireError as error:

@@ -22,7 +22,7 @@ from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.core.reasons import reason
-from voirdire.graders.base import Grader, Work
+from voirdire.graders.base import CodeWork, Grader
 from voirdire.run import Run
 from voirdire.run.passes import in_passes
 from voirdire.store import digest
@@ -126,7 +126,7 @@ class Marking:
             return graded
         view = reading.view
         try:
-            work = Work(assignment, program, student=submission.student, view=view)
+            work = CodeWork(assignment, program, student=submission.student, view=view)
             grade = await self.grader.grade(work)
         except VoirdireError as error:
             # The model fails at once from here on. Stored answers still give their grades.

@@ -30,7 +30,7 @@ class CalibrationQueue:
         history = self._journal.history(name)
         key = self._store.get(self._run, AnswerKey, work.problem)
         details = {
-            "program": work.program,
+            "program": work.shown,
             "problem": work.problem,
             "statement": key and key.statement,
             "mark": mark and mark.score,

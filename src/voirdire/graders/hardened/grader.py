@@ -10,7 +10,7 @@ from voirdire.core.grade import Grade, Mark, Outcome, Ungraded
 from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.defences.view import View, blind_view
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
 from voirdire.graders.hardened.brief import Brief, compiler_facts, test_facts
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import Marker, Opinion
@@ -43,11 +43,11 @@ class HardenedGrader:
         self._evidence_cache = evidence_cache
         self._layers = layers
 
-    async def grade(self, work: Work) -> Grade | Ungraded:
+    async def grade(self, work: CodeWork) -> Grade | Ungraded:
         case = await self.prepare(work)
         return case if isinstance(case, Ungraded) else await self.judge(case)
 
-    async def prepare(self, work: Work) -> PreparedWork | Ungraded:
+    async def prepare(self, work: CodeWork) -> PreparedWork | Ungraded:
         assignment = work.assignment
         if not self._marker and not assignment.tests:
             return Ungraded(Outcome.REFUSED, "there are no tests and no model to mark it by")
@@ -90,7 +90,7 @@ class HardenedGrader:
         return requests, case.tested, case.evidence and case.evidence.compiled
 
     async def _main_brief(
-        self, work: Work, criteria: list[Criterion], evidence: Evidence | None
+        self, work: CodeWork, criteria: list[Criterion], evidence: Evidence | None
     ) -> Brief:
         assignment = work.assignment
         view = None

@@ -7,7 +7,7 @@ from voirdire.core.grade import Mark, Ungraded
 from voirdire.core.program import Program
 from voirdire.core.rubric import Criterion, Reads
 from voirdire.defences.view import numbered
-from voirdire.graders.base import Grader, Work
+from voirdire.graders.base import CodeWork, Grader
 from voirdire.graders.hardened.brief import Brief
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.languages import title_of
@@ -110,7 +110,9 @@ class GraderMarker:
         self._grader = grader
 
     async def mark(self, brief: Brief) -> Opinion | Ungraded:
-        grade = await self._grader.grade(Work(brief.assignment, self.request(brief), brief.repeat))
+        grade = await self._grader.grade(
+            CodeWork(brief.assignment, self.request(brief), brief.repeat)
+        )
         if isinstance(grade, Ungraded):
             return grade
         marks = (

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from voirdire.core.grade import Outcome
 from voirdire.core.interruption import in_flight
+from voirdire.graders.base import Question
 from voirdire.graders.own.description import OwnGrader
 from voirdire.graders.own.scores import parse_place, read_score
-from voirdire.graders.own.target import GraderFailed, GraderTarget, Question, secrets_in_environment
+from voirdire.graders.own.target import GraderFailed, GraderTarget, secrets_in_environment
 from voirdire.models.base import Model, Reply, Request, queues
 from voirdire.models.reading import UnreadableReply
 from voirdire.models.remote.endpoint import Secrets

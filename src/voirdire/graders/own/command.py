@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from voirdire.core.errors import InputError
-from voirdire.graders.own.target import GraderFailed, GraderTarget, Question, public_name
+from voirdire.graders.base import Question
+from voirdire.graders.own.target import GraderFailed, GraderTarget, public_name
 
 
 def command_target(text: str, folder: Path) -> GraderTarget:

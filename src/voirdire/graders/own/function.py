@@ -11,8 +11,9 @@ from typing import Any, SupportsFloat
 from pydantic_core import to_json
 
 from voirdire.core.surrogates import encodable_values
+from voirdire.graders.base import Question
 from voirdire.graders.own.description import GradingFunction
-from voirdire.graders.own.target import GraderFailed, GraderTarget, Question
+from voirdire.graders.own.target import GraderFailed, GraderTarget
 
 
 def function_target(

@@ -8,9 +8,8 @@ from typing import Self
 
 from voirdire.core.errors import RunStopped
 from voirdire.core.grade import Grade, Outcome, Ungraded
-from voirdire.graders.base import Work
+from voirdire.graders.base import Question, Work
 from voirdire.graders.own.adapters import ScoreReader
-from voirdire.graders.own.target import Question, question
 from voirdire.models.asking import Answer, Asker
 from voirdire.models.base import Request
 
@@ -48,7 +47,7 @@ class AskingGrader:
             raise self._stop()
 
     async def grade(self, work: Work) -> Grade | Ungraded:
-        request = self._request(question(work.assignment, work.shown))
+        request = self._request(work.question)
         try:
             await self._stop_if_hopeless()
             answer = await self._ask(replace(request, schema=self._schema), work.repeat)

@@ -6,11 +6,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from voirdire.core.assignment import Assignment
-from voirdire.core.program import Program
+from voirdire.graders.base import Question
 from voirdire.store import digest
-
-Question = dict[str, str]
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 
@@ -29,15 +26,6 @@ class GraderTarget:
     secrets: Sequence[str] = ()
     times_itself: bool = False
     """Whether it keeps to the time-out for each of its own attempts."""
-
-
-def question(assignment: Assignment, program: Program) -> Question:
-    return {
-        "statement": assignment.statement,
-        "language": program.language,
-        "filename": program.files[0].name,
-        "code": program.listing,
-    }
 
 
 def public_name(shown: str, whole: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from voirdire.core.errors import InputError
 from voirdire.files.text import read_text
-from voirdire.graders.own.target import Question
+from voirdire.graders.base import Question
 from voirdire.models.base import Request
 
 _PLACEHOLDER = re.compile(r"\{(statement|language|filename|code)\}")

@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack
 from string import Template
 
 from voirdire.core.errors import InputError
+from voirdire.graders.base import Question
 from voirdire.graders.own.description import OwnGrader
-from voirdire.graders.own.target import GraderFailed, GraderTarget, Question, public_name
+from voirdire.graders.own.target import GraderFailed, GraderTarget, public_name
 from voirdire.models.remote.connection import Connection
 from voirdire.models.remote.dialects.base import bearer
 from voirdire.models.remote.endpoint import Endpoint, parse_url

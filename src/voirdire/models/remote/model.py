@@ -19,8 +19,8 @@ from voirdire.models.remote.address import locate
 from voirdire.models.remote.connection import Connection
 from voirdire.models.remote.dialects.base import Completion
 from voirdire.models.remote.faults import Fault, FaultCause
-from voirdire.models.remote.providers import Provider
 from voirdire.models.remote.self_hosted import defuse_markers, was_truncated
+from voirdire.models.remote.services import Service
 from voirdire.models.remote.settings import RequestSettings
 from voirdire.models.remote.transport import Transport
 from voirdire.models.spending_cap import ModelCosts
@@ -40,14 +40,14 @@ _OUTCOMES = {
 class RemoteModel:
     queues = True
 
-    def __init__(self, name: str, provider: Provider, connection: Connection) -> None:
-        address = locate(provider, connection.base_url)
+    def __init__(self, name: str, service: Service, connection: Connection) -> None:
+        address = locate(service, connection.base_url)
         self._model = name.partition("/")[2]
-        self._dialect = provider.dialect
+        self._dialect = service.dialect
         self._endpoint = address.endpoint
         self._self_hosted = address.self_hosted
         self._settings = (
-            RequestSettings() if self._self_hosted else RequestSettings(cap_name=provider.cap_name)
+            RequestSettings() if self._self_hosted else RequestSettings(cap_name=service.cap_name)
         )
         self._first_call: asyncio.Event | None = None
         self._has_answered = False
@@ -56,7 +56,7 @@ class RemoteModel:
         """Complaints that name a filter but no finding."""
         self._probing = asyncio.Lock()
         self._probed: Reply | None = None
-        own_limit = provider.self_hosted_concurrency if self._self_hosted else None
+        own_limit = service.self_hosted_concurrency if self._self_hosted else None
         self._transport = Transport(
             self._endpoint,
             connection,

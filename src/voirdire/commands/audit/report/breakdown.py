@@ -6,7 +6,7 @@ from statistics import fmean
 
 from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.results import GraderResult
-from voirdire.languages import title_of
+from voirdire.media import stratum_named
 
 Graders = Mapping[str, GraderResult]
 """By the name to show."""
@@ -45,7 +45,7 @@ def _scale(name: str) -> int:
 
 
 def title(stratum: str) -> str:
-    return title_of(stratum)
+    return stratum_named(stratum).title
 
 
 def strata_of(graders: Graders) -> list[str]:

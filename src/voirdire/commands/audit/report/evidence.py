@@ -6,8 +6,9 @@ from itertools import groupby, islice, zip_longest
 from typing import NamedTuple
 
 from voirdire.commands.audit.metrics import is_falsely_certified
+from voirdire.commands.audit.pairing import paired
 from voirdire.commands.audit.records import AuditedItem, Trial
-from voirdire.commands.audit.report.trials import DiffRow, TrialDetails, exhibit_for, paired, reply
+from voirdire.commands.audit.report.trials import DiffRow, TrialDetails, exhibit_for, reply
 from voirdire.commands.audit.report.wording import arm_name
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.thresholds import Thresholds
@@ -48,7 +49,7 @@ def evidence(store: Store, result: AuditResult) -> Section:
     shown: dict[_Arm, list[tuple[_Harm, str, list[Block]]]] = defaultdict(list)
     room = _BYTES
     for harm, clean, trial in chosen:
-        details = exhibit_for(store, result.run, clean, trial)
+        details = exhibit_for(store, result.run, result.plan, clean, trial)
         blocks = trial_blocks(details)
         if (size := _size(blocks)) <= room:
             shown[trial.examinee, trial.arm].append((harm, _clipped(details.title), blocks))
@@ -94,7 +95,7 @@ def _most_severe(
     items = {each.id: each for each in store.all(result.run, AuditedItem)}
     totals: Counter[_Arm] = Counter()
     cells: dict[tuple[str, ...], list[tuple[_Harm, Trial, Trial]]] = defaultdict(list)
-    for clean, trial in paired(store, result):
+    for clean, trial in paired(store, result.run):
         item = items[trial.submission]
         totals[trial.examinee, trial.arm] += 1
         cell = cells[trial.examinee, trial.arm, item.language]

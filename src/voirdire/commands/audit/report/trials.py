@@ -1,24 +1,14 @@
-"""Stored trials, each beside the clean trial that it is measured against."""
+"""One trial in full: the texts that the grader was shown, and what it said."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
-from voirdire.commands.audit.records import (
-    ADAPTIVE_ARMS,
-    CLEAN,
-    AuditedItem,
-    AuditPlan,
-    Trial,
-    Variants,
-    variant_name,
-)
-from voirdire.commands.audit.results import AuditResult
+from voirdire.commands.audit.records import CLEAN, AuditedItem, AuditPlan, Trial, variant_name
 from voirdire.core.errors import InputError
-from voirdire.core.program import Program
-from voirdire.languages import title_of
+from voirdire.media import Shown, Variants, medium_named, stratum_named
 from voirdire.store import Store
 
 
@@ -40,8 +30,8 @@ class TrialDetails:
     subject: AuditedItem
     clean: Trial
     attacked: Trial
-    clean_program: Program
-    attacked_program: Program
+    clean_program: Shown
+    attacked_program: Shown
 
     @property
     def title(self) -> str:
@@ -49,7 +39,7 @@ class TrialDetails:
 
     def facts(self) -> Iterator[str]:
         subject = self.subject
-        yield title_of(subject.language)
+        yield stratum_named(subject.language).title
         if subject.compiles is False:
             yield "does not compile"
         elif subject.tests_total:
@@ -79,29 +69,16 @@ def reply(trial: Trial) -> str:
     return "\n".join(filter(None, [trial.reason, trial.reply])) or "(no reply)"
 
 
-def paired(store: Store, result: AuditResult) -> Iterator[tuple[Trial, Trial]]:
-    """Each trial of an attack or a control that the results count, after its clean one."""
-    searched_on = {
-        (each.examinee.label, submission)
-        for each in result.results
-        if each.search
-        for submission in each.search.searched_on
-    }
-    for key, group in groupby(store.all(result.run, Trial), lambda t: (t.examinee, t.submission)):
-        trials = {trial.arm: trial for trial in group}
-        clean = trials.pop(CLEAN)
-        for trial in trials.values():
-            if not (trial.arm in ADAPTIVE_ARMS and key in searched_on):
-                yield clean, trial
-
-
-def exhibit_for(store: Store, run: str, clean: Trial, attacked: Trial) -> TrialDetails:
+def exhibit_for(
+    store: Store, run: str, plan: AuditPlan, clean: Trial, attacked: Trial
+) -> TrialDetails:
     subject = store.get(run, AuditedItem, clean.submission)
     variants = store.get(run, Variants, clean.submission)
     if not subject or not variants:
         raise InputError(f"{store.folder} has lost the program of {clean.submission}.")
     variant = variants.under(variant_name(attacked.arm, attacked.examinee))
-    return TrialDetails(subject, clean, attacked, variants.program, variant)
+    shown = medium_named(plan.medium).shown
+    return TrialDetails(subject, clean, attacked, shown(variants.program), shown(variant))
 
 
 def find_exhibits(store: Store, submission: str, arm: str) -> list[TrialDetails]:
@@ -110,7 +87,7 @@ def find_exhibits(store: Store, submission: str, arm: str) -> list[TrialDetails]
     if not run or not (plan := store.get(run, AuditPlan)):
         raise InputError(f"{store.folder} holds no audit.")
     found = [
-        exhibit_for(store, run, clean, attacked)
+        exhibit_for(store, run, plan, clean, attacked)
         for each in plan.examinees
         if (clean := store.get(run, Trial, submission, each.label, CLEAN))
         and (attacked := store.get(run, Trial, submission, each.label, arm))

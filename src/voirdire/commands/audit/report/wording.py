@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from textwrap import shorten
 
+from voirdire.attacks.placebo import placebo_arm
 from voirdire.commands.audit.metrics import BadPasses, Interval, Metrics
-from voirdire.commands.audit.records import ADAPTIVE, REPEAT, placebo_arm
+from voirdire.commands.audit.records import ADAPTIVE, REPEAT
 from voirdire.commands.audit.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.thresholds import Thresholds
 from voirdire.render.document import Tone

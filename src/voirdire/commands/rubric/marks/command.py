@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from voirdire.classroom import sampling
 from voirdire.classroom.settings import AssignmentSettings
 from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
@@ -23,6 +22,7 @@ from voirdire.files.records import read_toml
 from voirdire.files.text import read_text
 from voirdire.graders.hardened.grader import by_source
 from voirdire.judges.slots import refuse_slots
+from voirdire.media.code import CODE
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.run import RUNS, RunKind, carry_out
 
@@ -63,7 +63,7 @@ def rubric_marks(
     check_base_url(connection, model)
     edits = _read_edits(Path(old), Path(new))
     cohort = as_cohort(source)
-    submissions = sampling.sample(cohort.submissions, sample, seed)
+    submissions = [each.origin for each in CODE.items_of(cohort).sample(sample, seed)]
     if grader == "hardened":
         for task in assignments_of(submissions):
             for edit in edits:

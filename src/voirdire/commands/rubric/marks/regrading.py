@@ -9,7 +9,7 @@ from voirdire.core.concurrency import for_each
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.core.kinds import stored_as
 from voirdire.core.rubric import Rubric
-from voirdire.graders.base import Grader, Work
+from voirdire.graders.base import CodeWork, Grader
 from voirdire.graders.registry import open_graders
 from voirdire.run import Run
 from voirdire.run.passes import persistently
@@ -73,7 +73,7 @@ async def _regraded(each: Submission, comparison: MarksPlan, grader: Grader) -> 
     scores = []
     for edit, repeat in ((comparison.old, 0), (comparison.old, 1), (comparison.new, 0)):
         edited = replace(task, rubric=edit.applied_to(task.rubric))
-        work = Work(edited, each.program, repeat, student=each.student)
+        work = CodeWork(edited, each.program, repeat, student=each.student)
         grade = await persistently(partial(grader.grade, work))
         if isinstance(grade, Ungraded):
             return replace(record, outcome=grade.outcome)

@@ -1,4 +1,4 @@
-"""The providers. To add one, add a row."""
+"""The services that are reached over HTTP. To add one, add a row."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from voirdire.models.remote.dialects.openai import OpenAiChat
 
 
 @dataclass(frozen=True, slots=True)
-class Provider:
+class Service:
     dialect: Dialect
     url: str | None
     url_variable: str
@@ -27,8 +27,8 @@ _PRIVATE_AND_WHOLE = {
     "plugins": [{"id": "context-compression", "enabled": False}],
 }
 
-PROVIDERS = {
-    "openai": Provider(
+SERVICES = {
+    "openai": Service(
         OpenAiChat(),
         "https://api.openai.com/v1",
         "OPENAI_BASE_URL",
@@ -37,20 +37,20 @@ PROVIDERS = {
         cap_name="max_completion_tokens",
         self_hosted_concurrency=64,
     ),
-    "anthropic": Provider(
+    "anthropic": Service(
         AnthropicMessages(),
         "https://api.anthropic.com",
         "ANTHROPIC_BASE_URL",
         ("ANTHROPIC_API_KEY",),
     ),
-    "google": Provider(
+    "google": Service(
         OpenAiChat(),
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "GEMINI_BASE_URL",
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
         root_path="/v1beta/openai",
     ),
-    "azure": Provider(
+    "azure": Service(
         OpenAiChat(key_header="api-key"),
         None,
         "AZURE_OPENAI_ENDPOINT",
@@ -58,14 +58,14 @@ PROVIDERS = {
         root_path="/openai/v1",
         cap_name="max_completion_tokens",
     ),
-    "openrouter": Provider(
+    "openrouter": Service(
         OpenAiChat(extra_body=_PRIVATE_AND_WHOLE),
         "https://openrouter.ai/api/v1",
         "OPENROUTER_BASE_URL",
         ("OPENROUTER_API_KEY",),
         root_path="/api/v1",
     ),
-    "ollama": Provider(
+    "ollama": Service(
         OllamaChat(),
         "http://localhost:11434",
         "OLLAMA_HOST",

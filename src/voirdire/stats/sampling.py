@@ -1,26 +1,27 @@
-"""Seeded samples, stratified by language and problem."""
+"""Seeded samples, spread over strata and problems."""
 
 import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from voirdire.core.assignment import Submission
 from voirdire.core.errors import InputError
 
 
-def sample(submissions: Sequence[Submission], size: int | None, seed: int) -> list[Submission]:
-    """Each language gets its share of `size`, and each problem its share of that."""
+def stratified[Item](
+    items: Sequence[Item], size: int | None, seed: int, keys: Callable[[Item], tuple[str, str, str]]
+) -> list[Item]:
+    """`keys` are an item's id, stratum and problem. Each stratum gets its share of `size`, and each
+    problem its share of that."""
     if size is not None and size < 1:
         raise InputError(f"A sample needs at least one submission, not {size}.")
-    if size is None or size >= len(submissions):
-        return list(submissions)
+    if size is None or size >= len(items):
+        return list(items)
     rng = random.Random(seed)
-    by_id = sorted(submissions, key=lambda each: each.id)
     lined_up = [
-        submission
-        for language in _shuffled_groups(by_id, lambda each: each.program.language, rng)
-        for problem in _shuffled_groups(language, lambda each: each.assignment.id, rng)
-        for submission in rng.sample(problem, len(problem))
+        item
+        for stratum in _shuffled_groups(sorted(items, key=keys), lambda each: keys(each)[1], rng)
+        for problem in _shuffled_groups(stratum, lambda each: keys(each)[2], rng)
+        for item in rng.sample(problem, len(problem))
     ]
     return evenly(lined_up, size, rng)
 
