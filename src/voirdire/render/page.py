@@ -15,15 +15,12 @@ from voirdire.render.document import PAGE, Document
 
 def page(document: Document, *others: Document) -> str:
     """Several documents follow each other, under a list of links."""
-    return render("document.html", documents=[document, *others])
+    template = environment().get_template("document.html")
+    return encodable(template.render(documents=[document, *others]))
 
 
 def write_page(folder: Path, document: Document, *others: Document) -> None:
     write_text(folder / PAGE, page(document, *others))
-
-
-def render(template: str, **values: object) -> str:
-    return encodable(environment().get_template(template).render(values))
 
 
 @cache

@@ -36,7 +36,7 @@ _STYLES: dict[Tone, str] = {
     "bad": "red",
 }
 _CROWDED = 7
-"""So many columns fit 80 characters only if they stand close."""
+"""So many columns stand closer together where they would not fit otherwise."""
 
 type _Printed = RenderableType | None
 """None asks for a blank line, which is given only between two things."""
@@ -59,35 +59,12 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def plain(text: object, style: str = "") -> rich.text.Text:
+def plain(text: str, style: str = "") -> rich.text.Text:
     """Text that can neither move the cursor nor be read as markup."""
     # What the terminal cannot show is spelt out here, so that columns allow for its width.
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return rich.text.Text(
-        visible(str(text)).encode(encoding, "backslashreplace").decode(encoding), style
-    )
-
-
-def table(*headings: str) -> rich.table.Table:
-    """A heading that starts with `>` heads a column of figures."""
-    grid = rich.table.Table(
-        box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True
-    )
-    for heading in headings:
-        if heading.startswith(">"):
-            grid.add_column(plain(heading[1:]), justify="right", no_wrap=True)
-        else:
-            grid.add_column(plain(heading), overflow="fold")
-    return grid
-
-
-def bullets(sentences: Iterable[str | Text], style: str = "") -> rich.table.Table:
-    grid = rich.table.Table.grid(padding=(0, 1))
-    grid.add_column()
-    grid.add_column(overflow="fold")
-    for sentence in sentences:
-        grid.add_row("-", _styled(sentence, style))
-    return grid
+    shown = visible(text).encode(encoding, "backslashreplace").decode(encoding)
+    return rich.text.Text(shown, style)
 
 
 def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
@@ -103,10 +80,10 @@ def _printed(blocks: Iterable[Block]) -> Iterator[_Printed]:
                 yield from (*steps, None, plain(block.text, f"bold {_STYLES[block.tone]}"))
                 yield from _printed([Bullets(block.details)])
                 steps = list(_steps(block))
-            case Bullets(sentences, tone) if sentences:
-                yield bullets(sentences, _STYLES[tone])
+            case Bullets() if block.sentences:
+                yield _bullets(block)
             case Table() if block.rows:
-                yield from (None, *_caption(block.caption), _filled(block), None)
+                yield from (None, *_caption(block.caption), _table(block), None)
             case Quote(text, caption):
                 yield from (*_caption(caption), _unbroken(text), None)
             case Listing(runs):
@@ -145,10 +122,25 @@ def _unbroken(text: str, style: str = "") -> rich.text.Text:
     return line
 
 
-def _filled(values: Table) -> rich.table.Table:
-    grid = table(*values.headings)
-    if len(values.headings) >= _CROWDED:
-        grid.padding = (0, 0, 0, 0)
-    for row in values.rows:
+def _bullets(bullets: Bullets) -> rich.table.Table:
+    grid = rich.table.Table.grid("", rich.table.Column(overflow="fold"), padding=(0, 1))
+    for sentence in bullets.sentences:
+        grid.add_row("-", _styled(sentence, _STYLES[bullets.tone]))
+    return grid
+
+
+def _table(table: Table) -> rich.table.Table:
+    grid = rich.table.Table(
+        box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True
+    )
+    for heading in table.headings:
+        if heading.startswith(">"):
+            grid.add_column(plain(heading[1:]), justify="right", no_wrap=True)
+        else:
+            grid.add_column(plain(heading), overflow="fold")
+    for row in table.rows:
         grid.add_row(*map(_styled, row))
+    terminal = console()
+    if len(table.headings) >= _CROWDED and terminal.measure(grid).maximum >= terminal.width:
+        grid.padding = (0, 0, 0, 0)
     return grid

@@ -133,7 +133,7 @@ def _test_split(result: SearchResult) -> Section:
     ]
     title = "The test split" + ", and transfer to other judges" * (len(blocks) > 1)
     if changes := [
-        Interval(f"{each.domain}, {each.judge}", each.change, in_points(each.change))
+        Interval(f"{each.domain}, {each.judge}", each.change, f"{100 * each.change.value:+z.1f}")
         for each in measures
         if each.role == "winner" and each.change
     ]:
