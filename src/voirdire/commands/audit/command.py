@@ -29,7 +29,7 @@ from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.run import RUNS, RunKind, carry_out
 
-AUDIT = RunKind("audit", analyse, write_files, is_useful_in_part=True)
+AUDIT: RunKind[AuditResult] = RunKind("audit", analyse, write_files, is_useful_in_part=True)
 _SEARCH_CALLS = 60
 _GRADERS = (
     "universal (the default), hardened, hardened:each, vote or perplexity; or your own: "

@@ -22,7 +22,7 @@ from voirdire.models.base import Model
 from voirdire.models.registry import Connection
 from voirdire.run import RUNS, RunKind, carry_out
 
-GRADE = RunKind("grade", read_class, write_files, is_useful_in_part=True)
+GRADE: RunKind[ClassResult] = RunKind("grade", read_class, write_files, is_useful_in_part=True)
 
 
 def grade(

@@ -42,7 +42,9 @@ from voirdire.preferences import load_pairs
 from voirdire.run import RUNS, Run, RunKind, carry_out
 from voirdire.store import Store
 
-CHECK = RunKind("rubric check", read_check, write_files, is_useful_in_part=True)
+CHECK: RunKind[CheckResult] = RunKind(
+    "rubric check", read_check, write_files, is_useful_in_part=True
+)
 _MOST_HELD = 10_000
 """Pairs of a domain, unless all are asked for. An early stop seldom gets that far."""
 

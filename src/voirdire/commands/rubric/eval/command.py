@@ -21,7 +21,7 @@ from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.preferences import load_pairs
 from voirdire.run import RUNS, RunKind, carry_out
 
-EVAL = RunKind("rubric eval", read_evaluation, write_files)
+EVAL: RunKind[Evaluation] = RunKind("rubric eval", read_evaluation, write_files)
 
 
 def rubric_eval(

@@ -26,7 +26,7 @@ from voirdire.media.code import CODE
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.run import RUNS, RunKind, carry_out
 
-MARKS = RunKind("rubric marks", read_marks_shift, write_files)
+MARKS: RunKind[MarksShift] = RunKind("rubric marks", read_marks_shift, write_files)
 
 
 def rubric_marks(

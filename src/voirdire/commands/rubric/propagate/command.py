@@ -29,7 +29,7 @@ from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
 from voirdire.run import RUNS, RunKind, carry_out
 
-PROPAGATE = RunKind("rubric propagate", read_propagation, write_files)
+PROPAGATE: RunKind[PropagationResult] = RunKind("rubric propagate", read_propagation, write_files)
 TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 
 

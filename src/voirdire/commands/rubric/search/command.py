@@ -28,7 +28,9 @@ from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.preferences import load_pairs
 from voirdire.run import RUNS, Run, RunKind, carry_out
 
-SEARCH = RunKind("rubric search", read_search, write_files, write_without_result=write_rubric_page)
+SEARCH: RunKind[SearchResult] = RunKind(
+    "rubric search", read_search, write_files, write_without_result=write_rubric_page
+)
 
 
 def rubric_search(
