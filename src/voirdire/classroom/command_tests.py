@@ -16,7 +16,6 @@ from voirdire.languages import language_of, signs
 _FOUND_UNASKED = re.compile(
     r".*\.(?:ini|cfg|toml|properties)|(?i:(?:gnu)?makefile|cmakelists\.txt|pom\.xml)"
 )
-_LISTS_FILES = re.compile(r"glob|listdir|iterdir|scandir|walk|listFiles|python_files")
 
 
 def read_command_test(
@@ -48,8 +47,9 @@ def _is_unread(file: File, files: Sequence[File], command: tuple[str, ...]) -> b
     if {"pytest", "junit"}.isdisjoint(command) or any(p.fullmatch(path.name) for p in unasked):
         return False
     others = "\n".join([*command, *(each.text for each in files if each is not file)])
+    lists_files = signs("lists_files", "glob|walk").search(others)
     if (language := language_of(path.name)) and language.loads_by_name:
-        return path.stem not in others and not _LISTS_FILES.search(others)
+        return path.stem not in others and not lists_files
     mentions = (f"{path.suffix}{quote}" for quote in "\"'") if path.suffix else [path.name]
     is_mentioned = any(each in others for each in (path.name, *mentions))
-    return not (is_source(path.name) or is_mentioned or _LISTS_FILES.search(others))
+    return not (is_source(path.name) or is_mentioned or lists_files)

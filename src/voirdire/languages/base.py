@@ -11,24 +11,26 @@ if TYPE_CHECKING:
     from voirdire.testing.toolchain import Toolchain
 
 type Sign = Literal[
-    # In what a failed run says:
-    "unavailable",
+    # In what a failed run says
+    "unavailable",  # A library is missing.
     "no_file",
-    "refused",
-    "out_of_input",
-    "asks_for_more",
-    # In code:
-    "refused_in_silence",
-    "chance",
-    "not_chance",
+    "refused",  # by the sandbox
+    "end_of_input",  # It read past the end.
+    "out_of_input",  # That, or an error that may come of it.
+    "asks_for_more",  # The same, in a test framework's words.
+    # In code
+    "refused_in_silence",  # A call that the sandbox fails with no message.
+    "chance",  # Its results may vary.
+    "not_chance",  # Text to pass over in looking for that.
     "seeded_by_clock",
     "loads_code",
-    "meddles",
-    "uses_file",
+    "meddles",  # with a test framework's reports
+    "uses_file",  # A group holds the stem of another file.
+    "lists_files",
     "defines_test",
-    "is_test",
-    # In the name of a file:
-    "starts_unasked",
+    "is_test",  # The whole file is a student's own test.
+    # In the whole name of a file
+    "starts_unasked",  # A runtime or a test framework picks it up.
     "marks_package",
 ]
 

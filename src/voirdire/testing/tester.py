@@ -102,7 +102,7 @@ class ProgramTester:
         if attempt.status != "passed":
             self.doubts.update(doubts.of_failure(attempt.errors, ran.exceeded))
         if attempt.status == "crashed" and not isinstance(test, IoTest):
-            reads = signs("out_of_input").search(attempt.errors)
+            reads = signs("end_of_input").search(attempt.errors)
             self.doubts.update([reasons.ASKS_AT_IMPORT] * bool(reads))
         if attempt.status == "timeout":
             self._timeouts += _TIMEOUTS_AT_FULL_LENGTH if ran.exceeded == "wall" else 1

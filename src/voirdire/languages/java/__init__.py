@@ -21,6 +21,7 @@ JAVA = Language(
         "loads_code": r"\b(?:\w*ClassLoader|defineClass|ProcessBuilder|ScriptEngine\w*"
         r"|ToolProvider|JShell|ObjectInputStream)\b",
         "meddles": "addShutdownHook",
+        "lists_files": "listFiles",
         "uses_file": r"\bnew ([A-Z]\w*)[(<]|\b([A-Z]\w*)\.\w+\(",
         "is_test": r"^\s*import\s+(?:static\s+)?org\.junit\b",
     },
