@@ -65,7 +65,6 @@ from .models.base import Reply as Reply
 from .models.base import Request as Request
 from .models.registry import Provider as Provider
 from .models.remote.connection import Connection as Connection
-from .sandbox import Job as Job
 from .syntax.grammar import Grammar as Grammar
 from .syntax.rewrite import Rewrite as Rewrite
 from .syntax.simple import simple_grammar as simple_grammar

@@ -11,7 +11,7 @@ from voirdire.core.assignment import CommandTest
 from voirdire.core.errors import InputError
 from voirdire.core.program import File
 from voirdire.files.text import read_text
-from voirdire.languages import language_of, signs
+from voirdire.languages import LANGUAGES, language_of, signs
 
 _FOUND_UNASKED = re.compile(
     r".*\.(?:ini|cfg|toml|properties)|(?i:(?:gnu)?makefile|cmakelists\.txt|pom\.xml)"
@@ -21,11 +21,11 @@ _FOUND_UNASKED = re.compile(
 def read_command_test(
     command: tuple[str, ...], results: str, folder: Path, encoding: str
 ) -> TestFolder:
-    files, jars = [], []
+    files, libraries = [], []
     for path in walk(folder.resolve()):
         name = path.relative_to(folder.resolve()).as_posix()
-        if path.suffix == ".jar":  # The classpath brings those.
-            jars.append(name)
+        if any(path.suffix in each.library_suffixes for each in LANGUAGES.values()):
+            libraries.append(name)
         elif "\0" in (text := read_text(path, encoding)):
             raise InputError(
                 f"{path} is a binary file, and a test command's files must be text.",
@@ -36,7 +36,7 @@ def read_command_test(
     unread = [file for file in files if _is_unread(file, files, command)]
     if lost := [Path(folder.name, f.name) for f in unread if signs("defines_test").search(f.text)]:
         raise unused.unread_tests(lost, "Start its name with test_, or name it in the command.")
-    spare = (*jars, *(file.name for file in unread))
+    spare = (*libraries, *(file.name for file in unread))
     return TestFolder((CommandTest(command, tuple(files), results),), unused=spare)
 
 

@@ -88,6 +88,8 @@ class Language:
     """The suffixes of files that belong to a program, and are not compiled by themselves."""
     also_compiles: tuple[str, ...] = ()
     """Another language's suffixes, which the course's own files may have."""
+    library_suffixes: tuple[str, ...] = ()
+    """Of the files that a setting brings, and that are no part of a test command's."""
     notebook_suffix: str | None = None
     read_notebook: Lazy[Callable[[str, str], tuple[str, list[int]]] | None] = Lazy(None)
     """From a notebook's name and text to its code, and the numbers of the cells left out."""

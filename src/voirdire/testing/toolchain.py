@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from voirdire.core.assignment import Assignment, CommandTest, SingleTest
 from voirdire.core.errors import RunStopped, ToolMissing
 from voirdire.core.program import Program
-from voirdire.sandbox import Completed, Limits, Sandbox, scratch_directory
+from voirdire.sandbox import Completed, Job, Limits, Sandbox, hand_over, scratch_directory
 from voirdire.sandbox.policy import SYSTEM_PATH
 from voirdire.testing.batch import Batch
 from voirdire.testing.evidence import Diagnostic
@@ -91,6 +91,13 @@ class Toolchain(ABC):
     def build(
         self, files: Sequence[Placed], assignment: Assignment, directory: Path
     ) -> Executable: ...
+
+    def run_compiler(self, argv: tuple[str, ...], directory: Path, *readable: Path) -> Completed:
+        """In the sandbox, where it may write only in `directory`."""
+        hand_over(directory)
+        ran = self.sandbox.run(Job(argv, directory, readable, limits=COMPILER_LIMITS))
+        reject_if_over_limit(ran)
+        return ran
 
     def fingerprint(
         self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]

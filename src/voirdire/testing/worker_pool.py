@@ -46,7 +46,7 @@ class WorkerPool:
             each.wait()
 
     def perform[Result](self, work: Callable[[Runner], Result]) -> Result:
-        """By a deputy with its own Runner if one is free, and else here. It must be picklable."""
+        """By a worker with its own Runner if one is free, and else here. It must be picklable."""
         if self._seconds_spent > _SECONDS_TO_START:
             with suppress(Empty):
                 return self._delegate(work, self._idle.get_nowait())

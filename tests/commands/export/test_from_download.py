@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 
 import pytest
 
@@ -79,6 +80,10 @@ def outcome(root):
 
 
 def test_the_bundle_scores_only_what_is_final(root, capsys, monkeypatch):
+    (carried,) = metadata.distributions(name="voirdire", path=[str(root / "source/package")])
+    assert "language.python" in carried.entry_points.names
+    assert " default-jdk-headless" in (root / "source/setup.sh").read_text()
+
     write_files(root, {"submission/main.py": RIGHT})
     where = {"AUTOGRADER_ROOT": str(root), "AUTOGRADER_PYTHON": sys.executable}
     script = ["bash", root / "source/run_autograder"]

@@ -6,6 +6,7 @@ JAVA = Language(
     name="java",
     title="Java",
     suffixes=(".java",),
+    library_suffixes=(".jar",),
     main="Main",
     comment="//",
     sample='class Main { public static void main(String[] a) { System.out.println("ok"); } }\n',
