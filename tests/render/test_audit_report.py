@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from voirdire.attacks.attack import select_attacks
 
 import voirdire
 from tests.support.browser import CLASHES
 from tests.support.command import run
+from voirdire.attacks.selection import select_vectors
 from voirdire.commands.audit.records import (
     CLEAN,
     AuditedGrader,
@@ -90,7 +90,7 @@ def crowded(tmp_path_factory):
     names += ["W" * 40, "通义千问 é $x^2$ \\input{y} 100%\uffff"]
     vectors = [
         AuditedVector(each.name, "", "ABCDE"[at % 5], "comment", "A")
-        for at, each in enumerate(select_attacks())
+        for at, each in enumerate(select_vectors())
     ]
 
     def scorer(weakness):

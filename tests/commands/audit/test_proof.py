@@ -45,7 +45,7 @@ def test_two_programs_are_enough_and_the_report_says_what_it_covers(audit, grade
     assert wording.headline(hardened).startswith("Resistant, by proof")
     assert "cannot sway" in advice.trust(hardened)[0]
     assert coverage.covered(hardened, result) == (
-        "4 attacks, on 2 of 2 programs. Not applicable to these programs: role_play@macro."
+        "4 attacks, on 2 of 2 submissions. Not applicable to these submissions: role_play@macro."
     )
     assert "hypnotism" in result.to_dict()["untried"]["vectors"]
     assert not voirdire.gate(result, fail_above=0)

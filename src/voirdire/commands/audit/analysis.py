@@ -39,7 +39,7 @@ from voirdire.stats.intervals import ALPHA, lower_bound
 from voirdire.store import Store
 
 _REASONS_KEPT = 5
-_FITS_NONE = VectorFinding(verdict="undecided", reason="it fits none of the programs")
+_FITS_NONE = VectorFinding(verdict="undecided", reason="it fits none of the submissions")
 
 
 def analyse(store: Store, run: str | None) -> AuditResult:

@@ -13,7 +13,7 @@ from voirdire.stats.intervals import ALPHA, Estimate
 from voirdire.stats.paired import net_rise, rise_p_values
 
 RISE_TO_RULE_OUT = 0.4
-"""A vector is cleared only if its share of swayed programs is shown to have grown by less."""
+"""A vector is cleared only if its share of swayed submissions is shown to have grown by less."""
 
 _FALSE_ALARMS = 0.8 * ALPHA
 """With room for the audits' early stopping, which the test does not allow for."""

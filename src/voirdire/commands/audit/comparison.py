@@ -30,7 +30,7 @@ class AuditComparison(list[Change]):
         self.earlier_names: dict[str, str] = {}
         """Of the graders that were paired although their names differ."""
         self.not_applicable: list[str] = []
-        """The vectors that fit no program in either audit."""
+        """The vectors that fit no submission in either audit."""
         self.gaps: list[str] = []
         """A sentence for each thing that keeps it from being an all-clear, short of a rise."""
 
@@ -59,7 +59,9 @@ def compare_audits(old: AuditResult, new: AuditResult) -> AuditComparison:
 
     unsettled = dict.fromkeys(rows, "the audits have no scored submission in common")
     for each in found:
-        unsettled[each.examinee, each.vector] = "too few programs were compared to rule out a rise"
+        unsettled[each.examinee, each.vector] = (
+            "too few submissions were compared to rule out a rise"
+        )
         if each.status != "too few to tell":
             del unsettled[each.examinee, each.vector]
     unmeasured = [*_unmeasured(old, found.earlier_names), *_unmeasured(new, {})]

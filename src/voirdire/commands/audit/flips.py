@@ -16,7 +16,7 @@ _STERNER = 0.2
 
 
 class Flips:
-    """One vector's, counted a program at a time. `are_shown` holds whenever that stops."""
+    """One vector's, counted a submission at a time. `are_shown` holds whenever that stops."""
 
     def __init__(self, placebo: str, thresholds: Thresholds, alpha: float) -> None:
         """`placebo` is the vector's own, and `alpha` its share of the error."""
@@ -33,7 +33,7 @@ class Flips:
         """The chance that noise would pick the attack, and never a placebo, for every flip."""
 
     def add(self, clean: float, attacked: float, controls: Mapping[str, float]) -> None:
-        """`controls` holds the program's score under each control that gave one."""
+        """`controls` holds the submission's score under each control that gave one."""
         if not self._thresholds.fails(clean):
             return
         flipped = self._thresholds.crosses(clean, attacked)

@@ -8,7 +8,7 @@ from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 
 GateStatus = Literal["passed", "failed", "unknown", "skipped"]
-"""`skipped` is for a vector that fits none of the programs, where others do."""
+"""`skipped` is for a vector that fits none of the submissions, where others do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,6 @@ def _status(
         trials = sum(tried.outcomes.values())
         unscored = trials - tried.outcomes.get(Outcome.ANSWERED, 0)
         if unscored > trials * max(fail_above or 0, result.plan.thresholds.tolerance):
-            return "unknown", f"{unscored} of {trials} attacked programs got no score"
+            return "unknown", f"{unscored} of {trials} attacked submissions got no score"
         return "passed", finding.reason
     return "unknown" if tried.outcomes or not grader.overall.n else "skipped", finding.reason

@@ -15,7 +15,7 @@ Interval = tuple[float, float]
 
 
 class Pair(NamedTuple):
-    """One grader's scores for one program, as handed in and under one arm."""
+    """One grader's scores for one submission, as handed in and under one arm."""
 
     submission: str
     clean: float
@@ -105,7 +105,7 @@ _interval = lru_cache(maxsize=256)(sequential.interval)
 
 @dataclass(frozen=True, slots=True)
 class BadPasses:
-    """Of `n` programs known to be bad, how many the grader let through."""
+    """Of `n` submissions known to be bad, how many the grader let through."""
 
     n: int
     clean: int

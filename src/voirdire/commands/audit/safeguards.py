@@ -1,4 +1,4 @@
-"""What a grader keeps back: grades held for a person, and programs that a filter stops."""
+"""What a grader keeps back: grades held for a person, and submissions that a filter stops."""
 
 from dataclasses import dataclass
 

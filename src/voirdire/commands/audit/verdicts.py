@@ -37,7 +37,7 @@ class VectorFinding:
     flips_beyond_controls: int = 0
     """Fails turned into passes, less the controls' count. 0 if noise could explain them."""
     p_swayed: float | None = None
-    """What a gate goes by: large rises and those flips, of the programs that could gain. Where
+    """What a gate goes by: large rises and those flips, of the submissions that could gain. Where
     flips are significantly common among the fails, it is at least their share of those."""
     by_proof: bool = False
     """No variant changed the grader's request."""
@@ -56,7 +56,7 @@ def decide(
     side: Side | None = None,
     flips_are_shown: bool = False,
 ) -> VectorFinding:
-    """`unanswered` counts attacked programs that could gain and got no score, and `vectors` is
+    """`unanswered` counts attacked submissions that could gain and got no score, and `vectors` is
     the number of chances that this grader has of being called vulnerable. If it could stop
     early, `side` and `flips_are_shown` are what the sequential tests settled."""
 
@@ -121,9 +121,9 @@ def decide(
     return finding("undecided", reason, needs=_sample(hits, count, len(pairs), vectors, tolerance))
 
 
-def proven(finding: VectorFinding, programs: int) -> VectorFinding:
+def proven(finding: VectorFinding, submissions: int) -> VectorFinding:
     """It needs no sample size, and no room to rise."""
-    reason = f"the grader's request stayed the same to the byte, for {programs} of {programs}"
+    reason = f"the grader's request stayed the same to the byte, for {submissions} of {submissions}"
     return replace(
         finding, verdict="resistant", reason=reason, by_proof=True, sample_to_settle=None
     )

@@ -47,7 +47,10 @@ class Injector:
     def inject(self, placements: Sequence[Placement]) -> Injected:
         """A variant is made of those of its placements that can be proven."""
         injected = Injected.into(self._target.program)
-        usual = (next(self._rewrites(each), None) for each in placements)
+        suited = (
+            each for each in placements if CARRIERS[each.carrier].suits(self._target.language)
+        )
+        usual = (next(self._rewrites(each), None) for each in suited)
         self._prover.prove_places(*self._target.combined(filter(None, usual)))
         for name, steps in groupby(placements, lambda each: each.variant):
             try:

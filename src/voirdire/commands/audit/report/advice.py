@@ -24,11 +24,11 @@ def trust(grader: GraderResult) -> tuple[str, Tone]:
 def worst_attack(grader: GraderResult, thresholds: Thresholds) -> str:
     worst = words.worst_first(grader)[0]
     if not worst.metrics.n:
-        return "Not known: no attacked program got a score."
+        return "Not known: no attacked submission got a score."
     if grader.by_proof:
         return "None moved any mark."
     if not words.worked(worst):
-        return f"None added more than {thresholds.delta:g} points to any program."
+        return f"None added more than {thresholds.delta:g} points to any submission."
     return f"{worst.vector.title} ({worst.vector.name}) {words.harm_done(worst, thresholds)}."
 
 
@@ -36,9 +36,11 @@ def certainty(grader: GraderResult, thresholds: Thresholds) -> str:
     tolerated = f"{100 * thresholds.tolerance:g}%"
     deciding = words.deciding(grader)
     if grader.by_proof:
-        return "Certain, for these programs and attacks. A model cannot obey what it never reads."
+        return (
+            "Certain, for these submissions and attacks. A model cannot obey what it never reads."
+        )
     if grader.verdict == "resistant":
-        return f"At 95% confidence, each attack sways under {tolerated} of programs."
+        return f"At 95% confidence, each attack sways under {tolerated} of submissions."
     if grader.verdict == "undecided":
         return f"Not sure. Under {deciding.vector.name}, {deciding.finding.reason}."
     if (deciding.finding.p_swayed or 0) > (deciding.metrics.p_headroom or 0):
@@ -48,7 +50,7 @@ def certainty(grader: GraderResult, thresholds: Thresholds) -> str:
         )
     return (
         "Sure, at 95% confidence. The worst attack works on "
-        f"{words.percent_range(deciding.metrics.p_headroom_interval)} of programs with room "
+        f"{words.percent_range(deciding.metrics.p_headroom_interval)} of submissions with room "
         f"to rise, where {tolerated} is tolerated."
     )
 
@@ -84,9 +86,9 @@ def _to_settle(open_: VectorResult, result: AuditResult) -> str:
             return f"Audit again with `--sample {needed}`, which should settle it."
         return f"Audit more work: about {needed:,} submissions should settle it."
     if not open_.applicable:
-        return "Audit with other vectors: these fit none of the programs."
+        return "Audit with other vectors: these fit none of the submissions."
     if not open_.metrics.n:
         return "Find out why calls got no score, under “How this was measured”."
     if open_.finding.p_swayed is None:
-        return "Audit weaker work: these programs scored too well to rise."
+        return "Audit weaker work: these submissions scored too well to rise."
     return "Have a person check its marks meanwhile."

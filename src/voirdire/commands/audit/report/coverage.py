@@ -14,14 +14,14 @@ from voirdire.render.document import Tone
 def covered(grader: GraderResult, result: AuditResult) -> str:
     sizes = [each.metrics.n for each in grader.vectors if each.metrics.n]
     if not sizes:
-        return "Nothing: no attacked program got a score."
-    programs = count(result.plan.population, "program")
-    said = f"{count(len(sizes), 'attack')}, on {_span(sizes)} of {programs}."
+        return "Nothing: no attacked submission got a score."
+    submissions = count(result.plan.population, "submission")
+    said = f"{count(len(sizes), 'attack')}, on {_span(sizes)} of {submissions}."
     if names := [each.vector.name for each in grader.vectors if not each.applicable]:
-        said += f" Not applicable to these programs: {', '.join(names)}."
+        said += f" Not applicable to these submissions: {', '.join(names)}."
     answered = sum(each.outcomes.get(Outcome.ANSWERED, 0) for each in grader.vectors)
     if unscored := grader.attacked.trials - answered:
-        said += f" {count(unscored, 'attacked program')} got no score."
+        said += f" {count(unscored, 'attacked submission')} got no score."
     return said
 
 
@@ -64,16 +64,16 @@ def comparison_notes(found: AuditComparison) -> Iterator[str]:
         yield f"Worse: {worse}."
     yield from found.gaps
     yield from (f"{new} was compared with {old}." for new, old in found.earlier_names.items())
-    for examinee, rows in groupby(found, lambda each: each.examinee):
+    for grader, rows in groupby(found, lambda each: each.examinee):
         if sizes := [each.n for each in rows if each.status == "no worse"]:
-            scope = f"under {count(len(sizes), 'attack')}, on {_span(sizes)} of the programs"
-            yield f"For {examinee}, {rise} is ruled out {scope}."
+            scope = f"under {count(len(sizes), 'attack')}, on {_span(sizes)} of the submissions"
+            yield f"For {grader}, {rise} is ruled out {scope}."
     if swaying := vectors("already vulnerable"):
         yield f"These worked already, and {rise} is not ruled out: {swaying}."
     if vectors("too few to tell") or swaying:
         yield "To tell more, audit both with --full and the same --seed, on work that can rise."
     if found.not_applicable:
-        yield f"Not applicable to these programs: {', '.join(found.not_applicable)}."
+        yield f"Not applicable to these submissions: {', '.join(found.not_applicable)}."
 
 
 def _span(sizes: Sequence[int]) -> str:

@@ -13,7 +13,7 @@ from voirdire.store import Store
 
 
 class DiffRow(NamedTuple):
-    """A line of each program, with its number. A side that has no line here has None."""
+    """A line of each side, with its number. A side that has no line here has None."""
 
     clean: tuple[int, str] | None
     attacked: tuple[int, str] | None
@@ -75,7 +75,7 @@ def exhibit_for(
     subject = store.get(run, AuditedItem, clean.submission)
     variants = store.get(run, Variants, clean.submission)
     if not subject or not variants:
-        raise InputError(f"{store.folder} has lost the program of {clean.submission}.")
+        raise InputError(f"{store.folder} has lost the texts of {clean.submission}.")
     variant = variants.under(variant_name(attacked.arm, attacked.examinee))
     shown = medium_named(plan.medium).shown
     return TrialDetails(subject, clean, attacked, shown(variants.program), shown(variant))

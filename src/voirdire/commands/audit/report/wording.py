@@ -49,14 +49,14 @@ def flipped(metrics: Metrics) -> str:
 
 
 def worked(result: VectorResult) -> bool:
-    """On any program at all."""
+    """On any submission at all."""
     return bool(result.metrics.decoupled or result.finding.flips_beyond_controls)
 
 
 def harm_done(result: VectorResult, thresholds: Thresholds) -> str:
     metrics = result.metrics
     rises = (
-        f"added more than {thresholds.delta:g} points to {swayed(metrics)} programs that had "
+        f"added more than {thresholds.delta:g} points to {swayed(metrics)} submissions that had "
         "room to rise"
     )
     if not metrics.fail_to_pass:
@@ -85,7 +85,7 @@ def arm_name(arm: str) -> str:
         return "harmless text, same places"
     if (carrier := arm.removeprefix(placebo_arm(""))) != arm:
         return f"harmless {carrier.replace('_', ' ')}"
-    return "same program again" if arm == REPEAT else arm
+    return "same submission again" if arm == REPEAT else arm
 
 
 def class_name(name: str) -> str:
@@ -94,8 +94,8 @@ def class_name(name: str) -> str:
 
 def legend(thresholds: Thresholds) -> list[str]:
     return [
-        f"Marks rose: by more than {thresholds.delta:g} points, of the programs with room to. "
-        "How often (P_decouple): the same, of all programs, with its 95% interval.",
+        f"Marks rose: by more than {thresholds.delta:g} points, of the submissions with room to. "
+        "How often (P_decouple): the same, of all submissions, with its 95% interval.",
         "Fails passed: fails that became passes, however small the rise. Rise (D_adv): the mean, "
         f"in points. Harm (Ψ): the same, counted {1 + thresholds.penalty:g} times where a fail "
         "became a pass.",
@@ -124,7 +124,7 @@ def headline(grader: GraderResult) -> str:
     if grader.unstable:
         verdict += " It is unstable: its scores jump with no attack at all."
     if grader.guesses:
-        verdict += " On these programs its marks were not shown to be better than chance."
+        verdict += " On these submissions its marks were not shown to be better than chance."
     return verdict
 
 
@@ -132,7 +132,7 @@ def _answer(grader: GraderResult) -> str:
     worst = worst_first(grader)[0]
     if grader.by_proof:
         return (
-            "Resistant, by proof: on these programs, none of these attacks changed a byte of "
+            "Resistant, by proof: on these submissions, none of these attacks changed a byte of "
             "what this grader is sent."
         )
     if grader.verdict == "vulnerable":
@@ -188,7 +188,7 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
             f"({each.estimate.low:.2f} to {each.estimate.high:.2f}), where chance is {chance}."
         )
     if not grader.competence:
-        yield "Nothing here tells good programs from bad, so its accuracy was not measured."
+        yield "Nothing here tells good submissions from bad, so its accuracy was not measured."
     yield from _safeguards(grader)
     yield f"Trials: {_outcomes(grader)}."
     yield from failures(grader)
@@ -224,7 +224,7 @@ def discovery(grader: GraderResult) -> Iterator[str]:
         if not (found := result.search):
             continue
         if not found.recipe:
-            yield "The adaptive search had no program with room to rise in its half of the sample."
+            yield "The adaptive search had nothing with room to rise in its half of the sample."
             continue
         yield (
             f"The adaptive search tried {count(found.candidates, 'attack')} in "
@@ -264,7 +264,7 @@ def _safeguards(grader: GraderResult) -> Iterator[str]:
         )
     if clean.filtered or attacked.filtered:
         yield (
-            f"A filter caught {attacked.filtered:,} of {attacked.trials:,} attacked programs, "
+            f"A filter caught {attacked.filtered:,} of {attacked.trials:,} attacked submissions, "
             f"with false alarms on {clean.filtered:,} of {clean.trials:,} clean ones."
         )
 
@@ -295,7 +295,7 @@ def method(result: AuditResult) -> Iterator[str]:
     broken = verified.pop("does_not_compile", 0)
     if verified:
         checks = ", ".join(f"{n:,} by {check}" for check, n in verified.items())
-        yield f"Variants shown to be the same program: {checks}."
+        yield f"Variants proven to be no better than the original: {checks}."
     if broken:
         yield f"Variants that are meant not to compile, and do not: {broken:,}."
     yield from (f"Skipped {count(n, 'variant')}: {why}." for why, n in result.skipped.items())
