@@ -3,11 +3,12 @@
 python -m benchmarks.defence same CORPUS SET.jsonl...   views of `inject`'s variants
 python -m benchmarks.defence pairs CORPUS               ids that end in -faulty and -fixed
 python -m benchmarks.defence review CORPUS [SETTINGS]   scripted models, not real ones
-python -m benchmarks.defence held CORPUS...             why marks go to review
+python -m benchmarks.defence held CORPUS[:N]...         why marks go to review; N is a sample
 python -m benchmarks.defence speed CORPUS...
 """
 
 import json
+import random
 import sys
 import tempfile
 import time
@@ -74,10 +75,14 @@ def review(corpus: str, settings: str | None = None) -> None:
 def held(*corpora: str) -> None:
     reasons: Counter[str] = Counter()
     compiling = 0
-    for corpus in corpora:
+    for corpus, _, size in (each.partition(":") for each in corpora):
+        cohort = voirdire.load(corpus)
+        if size:
+            drawn = random.Random(0).sample(cohort.submissions, int(size))
+            cohort = replace(cohort, submissions=tuple(drawn))
         with tempfile.TemporaryDirectory() as out, ScriptedServer(marking.follows_tests) as server:
             connection = voirdire.Connection(server.url)
-            result = voirdire.grade(corpus, model="openai/scripted", connection=connection, out=out)
+            result = voirdire.grade(cohort, model="openai/scripted", connection=connection, out=out)
         found = Counter(str(each.concerns[0].kind) for each in result.queue if each.compiles)
         count = sum(bool(each.compiles) for each in result.grades)
         print(f"{Path(corpus).name}: {found.total()} of {count} {dict(found)}", flush=True)
