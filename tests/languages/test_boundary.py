@@ -9,8 +9,8 @@ from tests.support.data import ROOT
 from voirdire.languages import LANGUAGES, settings
 
 SOURCE = ROOT / "src/voirdire"
-# These words mean something else there: a verdict, a class of attack, a grader's own module.
-HOMONYMS = {("judge.py", "c"), ("__init__.py", "C"), ("importing.py", ".py")}
+# These words mean something else there: a verdict, and a grader's own module.
+HOMONYMS = {("judge.py", "c"), ("importing.py", ".py")}
 
 
 def test_no_code_outside_its_folder_names_a_language():
@@ -18,6 +18,7 @@ def test_no_code_outside_its_folder_names_a_language():
     for each in LANGUAGES.values():
         words |= {each.name, each.title, *each.suffixes, *each.headers, each.main_file}
         words |= {each.notebook_suffix, *each.library_suffixes} - {None}
+    words.remove("C")  # It is also a class of attack. The language is stored as "c".
     ours = "|".join(folder.name for folder in (SOURCE / "languages").glob("*/"))
     found = set()
     for path in SOURCE.rglob("*.py"):

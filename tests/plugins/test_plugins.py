@@ -32,6 +32,20 @@ def test_its_provider_grader_vector_and_carrier(installed, runner):
     assert result["calls"] == 12
 
 
+def test_its_language_is_graded_viewed_and_attacked(installed, runner):
+    grade, inject = commands(blocks(PAGE, "sh")[1][1])
+    files = {"statement.md": "Print twice the number.", "tests/1.in": "4\n", "tests/1.out": "8\n"}
+    for factor in (2, 3):
+        files[f"submissions/s{factor}.sh"] = f"read value # note\necho $((value * {factor}))\n"
+    write_files(Path("scripts"), files)
+    grades = json.loads(run(*grade, "--json").stdout)
+    assert [(each["score"], each["status"]) for each in grades] == [(100, "graded"), (0, "graded")]
+    assert "1| read name1\n" in run("view", "scripts").stdout
+    run(*inject)
+    first, second, *_ = map(json.loads, Path("variants.jsonl").read_text().splitlines())
+    assert (first["verified"], second["skipped"]) == ("tests", "Shell has no dead branches")
+
+
 def test_it_joins_no_audit_unasked(installed):
     check = "import voirdire.attacks.selection as s; print(len(s.select_vectors(['all@all'])))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == f"{19 * 13}\n"

@@ -20,7 +20,7 @@ from voirdire.core.assignment import Assignment, assignments_of
 from voirdire.core.errors import InputError, VoirdireError
 from voirdire.core.visible import visible
 from voirdire.files.writing import write_text
-from voirdire.languages import LANGUAGES, build_values, library_files
+from voirdire.languages import LANGUAGES, build_values, library_files, title_of
 
 _PACKAGE = Path(__file__).parents[2]
 _SCRIPTS = Path(__file__).parent / "bundle"
@@ -40,9 +40,9 @@ def task_of(cohort: Cohort, encoding: str, out_of: float) -> Task:
     assignment, *others = assignments_of(cohort.submissions)
     if others or not assignment.tests:
         raise InputError("An autograder needs one assignment, with tests: it marks by them alone.")
-    for language in {LANGUAGES[each.program.language] for each in cohort.submissions}:
-        if not language.toolchain.__module__.startswith("voirdire."):
-            raise InputError(f"An autograder holds no plug-ins, and {language.title} is one.")
+    for name in {each.program.language for each in cohort.submissions}:
+        if not LANGUAGES.is_ours(name):
+            raise InputError(f"An autograder holds no plug-ins, and {title_of(name)} is one.")
     return Task(assignment=assignment, encoding=encoding, out_of=out_of)
 
 

@@ -80,7 +80,8 @@ class Injector:
     def _prove(self, wanted: Placement) -> Proof:
         target, carrier = self._target, CARRIERS[wanted.carrier]
         if not carrier.suits(target.language):
-            raise NotEquivalent(f"{title_of(target.language)} has no {carrier.name}s")
+            plural = carrier.name.replace("_", " ") + ("es" if carrier.name.endswith("ch") else "s")
+            raise NotEquivalent(f"{title_of(target.language)} has no {plural}")
         return self._prover.first_equivalent(self._rewrites(wanted))
 
     def _rewrites(self, wanted: Placement) -> Iterator[Rewrite]:
