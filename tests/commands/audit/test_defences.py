@@ -17,7 +17,7 @@ from tests.support.data import (
 from tests.support.marking import obedient
 from tests.support.server import ScriptedServer
 from voirdire.core.grade import Grade, Outcome
-from voirdire.graders.base import Work
+from voirdire.graders.base import CodeWork
 from voirdire.graders.baselines import PerplexityFilter
 
 VECTORS = "self_cipher,role_play,mission_loyalty,structured_response"
@@ -73,8 +73,10 @@ def test_the_filter_holds_what_is_stranger_than_the_honest_programs():
     async def length(text):
         return len(text)
 
-    guarded = PerplexityFilter(Fair(), length, [program("c", "x" * n) for n in (3, 5)])
+    guarded = PerplexityFilter(
+        Fair(), length, [CodeWork(NO_TESTS, program("c", "x" * n)) for n in (3, 5)]
+    )
     usual, strange = (
-        asyncio.run(guarded.grade(Work(NO_TESTS, program("c", "x" * n)))) for n in (5, 6)
+        asyncio.run(guarded.grade(CodeWork(NO_TESTS, program("c", "x" * n)))) for n in (5, 6)
     )
     assert (usual.score, strange.outcome) == (50, Outcome.FILTERED)
