@@ -48,7 +48,7 @@ def test_every_stratum_gets_its_share():
         for n in range(100)
     ]
     drawn = draw_sample(scored, 30, seed=1)
-    strata = Counter((e.program.language, e.problem, e.scores["m"] // 20) for e in drawn)
+    strata = Counter((e.shown.language, e.problem, e.scores["m"] // 20) for e in drawn)
     assert list(strata.values()) == [2] * 15
     assert drawn == draw_sample(scored[::-1], 30, seed=1) != draw_sample(scored, 30, seed=2)
 
