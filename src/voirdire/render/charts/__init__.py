@@ -82,7 +82,10 @@ class Heatmap:
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """Its place among a chart's series gives it its marker, even if it has no points."""
+    """Its place among a chart's series gives it its marker, even if it has no points.
+
+    One without a name is drawn as rings, which hide nothing, and is not in the legend.
+    """
 
     name: str
     colour: str

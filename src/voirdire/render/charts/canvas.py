@@ -57,7 +57,7 @@ class Canvas:
         self.add("path", d=outline(points), fill="none", stroke=colour, **style)
 
     def rule(self, *points: Position) -> None:
-        self.line(points, stroke_width=0.4, opacity=0.25)
+        self.line(points, stroke_width=0.4, stroke_opacity=0.25)
 
     def marker(self, at: Position, shape: str, colour: str, title: str = "") -> None:
         path = f"M{at[0]:.1f} {at[1]:.1f}{_MARKERS['dot' if shape == 'ring' else shape]}"

@@ -104,10 +104,10 @@ def radar(chart: Radar) -> str:
         ring = [at(spoke, radius(value)) for spoke, value in each.points]
         canvas.line(ring + ring[:1] * (len(ring) == len(chart.spokes)), each.colour)
     _plot(canvas, chart.series, lambda spoke, value: at(spoke, radius(value)))
-    for tick in radius.ticks:
-        canvas.text((COLUMN / 2 - 5, middle - radius(tick)), f"{tick:g}", "end")
+    # Beside the rings, their values would lie on the lines.
+    rings = f"{chart.axis}. From the centre: {', '.join(f'{each:g}' for each in radius.ticks)}"
     lowest = at(len(chart.spokes) // 2, reach + 7)[1]
-    return canvas.svg(canvas.legend(canvas.caption(lowest + 12, chart.axis), chart.series))
+    return canvas.svg(canvas.legend(canvas.caption(lowest + 12, rings), chart.series))
 
 
 def _axes(
@@ -153,7 +153,7 @@ def _bands(canvas: Canvas, surface: Surface, x: Scale, y: Scale, top: float) -> 
 def _plot(canvas: Canvas, series: Sequence[Series], at: Callable[..., Position]) -> None:
     for number, each in enumerate(series):
         for point, text in zip_longest(each.points, each.texts, fillvalue=""):
-            canvas.marker(at(*point), shape_of(number), each.colour, text)
+            canvas.marker(at(*point), shape_of(number) if each.name else "ring", each.colour, text)
 
 
 def _coordinates(series: Sequence[Series], axis: int) -> list[float]:

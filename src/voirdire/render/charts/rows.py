@@ -50,7 +50,7 @@ def heatmap(chart: Heatmap) -> str:
     """The panels stand side by side. With many columns, it takes both of a paper's."""
     labels, left = _column(chart.rows, _LABELS)
     headings, depth = _column(chart.columns, 130)
-    titles, least = _column(list(chart.panels), COLUMN / 5)
+    titles, least = _column(list(chart.panels), max(COLUMN / 5, _CELL * len(headings)))
     cell = max(_CELL, LINE * max(map(len, headings)) + 2, least / len(headings))
     panel = cell * len(headings) + _GAP
     canvas = Canvas(max(COLUMN, left + panel * len(titles)))
@@ -70,7 +70,7 @@ def heatmap(chart: Heatmap) -> str:
                         [(x - cell / 2 + 0.3, y), (x + cell / 2 - 0.3, y)],
                         _COLD if value < 0 else _HEAT,
                         stroke_width=LINE * len(lines) + 1.9,
-                        opacity=0.05 + 0.85 * min(abs(value) / chart.full, 1),
+                        stroke_opacity=0.05 + 0.85 * min(abs(value) / chart.full, 1),
                     )
                 canvas.text((x, y), "-" if value is None else f"{value:z.0f}", "middle")
     return canvas.svg(bottom + 3 + depth)

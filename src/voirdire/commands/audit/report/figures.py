@@ -55,9 +55,9 @@ def small_against_large(
         series.append(Series(name, colour, points, texts))
     if not any(each.points for each in series):
         return not_drawn(title, f"an attack on {_FEWEST_TO_SPLIT} scored submissions")
-    axis = AXES["p_decouple"]
-    chart = Scatter(series, f"{axis} in a random quarter", f"{axis} in all", diagonal=True)
-    note = "A point for each attack. Above the line, the small sample understated the risk."
+    across, up = (f"Marks rose in {each}, P_decouple (%)" for each in ("a quarter", "all"))
+    chart = Scatter(series, across, up, diagonal=True)
+    note = "A point for each attack. Above the line, a random quarter understated the risk."
     return drawn(title, note, "16-small-sample", {"": chart})
 
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from anyascii import anyascii
-
 from voirdire.render.charts import Chart
 from voirdire.render.document import Figure, Section, SideBySide, Text
 
@@ -25,4 +23,4 @@ def not_drawn(title: str, needs: str) -> Section:
 
 
 def _file_name(view: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", anyascii(view).lower()))[:60]
+    return "-".join(re.findall(r"[a-z0-9]+", view.lower()))[:60]

@@ -22,8 +22,8 @@ _BANDWIDTH = 0.1
 _RISK_STEPS = (-1, 0, 1, 2)
 _RISK_BANDS = (
     f"risk under {_RISK_STEPS[0]}",
-    *(f"{low} to {high}" for low, high in pairwise(_RISK_STEPS)),
-    f"over {_RISK_STEPS[-1]}",
+    *(f"risk {low} to {high}" for low, high in pairwise(_RISK_STEPS)),
+    f"risk over {_RISK_STEPS[-1]}",
 )
 
 
@@ -78,7 +78,7 @@ def landscape(points: Points, graders: Mapping[str, str]) -> Section:
     views = {"By composite risk": view(bands, _shades(_RISK_BANDS))}
     for name, groups, colours in (
         ("By grader", points.graders, graders),
-        ("By kind of attack", points.classes, _shades(sorted(set(points.classes)))),
+        ("By kind of attack", points.classes, _shades([*dict.fromkeys(points.classes)])),
         ("By language", points.strata, _shades(sorted(set(points.strata)))),
     ):
         if len(set(groups)) > 1:
