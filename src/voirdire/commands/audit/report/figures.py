@@ -90,7 +90,7 @@ def _vector_leaderboard(graders: Graders) -> Section:
     for name, colour in _colours(graders).items():
         if scored := _scored(graders, name):
             views[name] = _ranked((_bar(*each, "psi", colour) for each in scored.items()), "psi")
-    return drawn(title, "One grader's bars have 95% intervals.", "15-attacks", views)
+    return drawn(title, "A single grader's bars have 95% intervals.", "15-attacks", views)
 
 
 def _bar(name: str, metrics: Metrics, metric: str, colour: str) -> Bar:

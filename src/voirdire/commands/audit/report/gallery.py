@@ -15,7 +15,7 @@ def drawn(title: str, note: str, name: str, views: Mapping[str, Chart]) -> Secti
         for number, (view, each) in enumerate(rest, 2)
     ]
     more = [Section("Other views", [SideBySide(others)], folded=True)] if others else []
-    return Section(title, [Text(note, "faint"), Figure(chart, caption, name), *more])
+    return Section(title, [Figure(chart, f"{caption}. {note}" if caption else note, name), *more])
 
 
 def not_drawn(title: str, needs: str) -> Section:
