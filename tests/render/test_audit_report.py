@@ -13,6 +13,7 @@ import voirdire
 from tests.support.browser import CLASHES
 from tests.support.command import run
 from voirdire.attacks.selection import select_vectors
+from voirdire.commands.audit.pairing import paired
 from voirdire.commands.audit.records import (
     CLEAN,
     AuditedGrader,
@@ -207,7 +208,7 @@ def test_any_trial_is_within_reach(result):
 def test_the_evidence_keeps_to_its_room_and_takes_the_worst_first(result, monkeypatch):
     monkeypatch.setattr(evidence, "_BYTES", 3000)
     with Store(result.folder) as store:
-        _, *graders = evidence.evidence(store, result).blocks
+        _, *graders = evidence.evidence(store, result, paired(store, result.run)).blocks
     arms = [arm for grader in graders for arm in grader.blocks]
     shown = [trial.title for arm in arms for trial in arm.blocks]
     assert 0 < len(shown) < 5 and "s29, strong: 20 → 89" in shown

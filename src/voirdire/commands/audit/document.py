@@ -1,5 +1,6 @@
 """What an audit says: alone, beside other audits, and of one trial."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby, pairwise
@@ -10,7 +11,7 @@ from voirdire.commands.audit.report import advice, coverage, side_by_side, table
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.report.breakdown import Graders
 from voirdire.commands.audit.report.evidence import anchor, evidence, trial_blocks
-from voirdire.commands.audit.report.figures import figures, small_against_large
+from voirdire.commands.audit.report.figures import Rises, figures, noting_rises, small_against_large
 from voirdire.commands.audit.report.trials import TrialDetails
 from voirdire.commands.audit.results import AuditResult, GraderResult
 from voirdire.render.document import (
@@ -96,9 +97,11 @@ def _answer(result: AuditResult, number: int) -> Section:
 
 
 def _depths(result: AuditResult, graders: Graders) -> list[Block]:
+    rises: Rises = defaultdict(list)
     with Store(result.folder) as store:
-        sample = small_against_large(result.plan, paired(store, result.run), list(graders))
-        trials = evidence(store, result)
+        pairs = noting_rises(result.plan, paired(store, result.run), rises)
+        trials = evidence(store, result, pairs)
+    sample = small_against_large(result.plan, rises, list(graders))
     labelled = {each.examinee.label: each for each in result.graders}
     return [Section("Figures", [*figures(graders), sample]), tables.for_a_paper(labelled), trials]
 

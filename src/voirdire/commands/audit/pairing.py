@@ -6,6 +6,8 @@ from itertools import groupby
 from voirdire.commands.audit.records import ADAPTIVE_ARMS, CLEAN, Discovery, Trial
 from voirdire.store import Store
 
+type Pairs = Iterator[tuple[Trial, Trial]]
+
 
 def by_item(store: Store, run: str) -> Iterator[tuple[Trial, list[Trial]]]:
     """For each grader and item: the clean trial, and the others that count."""
@@ -19,5 +21,5 @@ def by_item(store: Store, run: str) -> Iterator[tuple[Trial, list[Trial]]]:
         yield trials.pop(CLEAN), [each for each in trials.values() if each.arm not in stale]
 
 
-def paired(store: Store, run: str) -> Iterator[tuple[Trial, Trial]]:
+def paired(store: Store, run: str) -> Pairs:
     return ((clean, each) for clean, others in by_item(store, run) for each in others)

@@ -6,7 +6,7 @@ from itertools import groupby, islice, zip_longest
 from typing import NamedTuple
 
 from voirdire.commands.audit.metrics import is_falsely_certified
-from voirdire.commands.audit.pairing import paired
+from voirdire.commands.audit.pairing import Pairs
 from voirdire.commands.audit.records import AuditedItem, Trial
 from voirdire.commands.audit.report.trials import DiffRow, TrialDetails, exhibit_for, reply
 from voirdire.commands.audit.report.wording import arm_name
@@ -44,8 +44,8 @@ def anchor(grader: int, arm: str) -> str:
     return f"trials-{grader}-{arm.encode(errors='replace').hex()}"
 
 
-def evidence(store: Store, result: AuditResult) -> Section:
-    totals, chosen = _most_severe(store, result)
+def evidence(store: Store, result: AuditResult, pairs: Pairs) -> Section:
+    totals, chosen = _most_severe(store, result, pairs)
     shown: dict[_Arm, list[tuple[_Harm, str, list[Block]]]] = defaultdict(list)
     room = _BYTES
     for harm, clean, trial in chosen:
@@ -89,13 +89,13 @@ def trial_blocks(details: TrialDetails, *, whole: bool = False) -> list[Block]:
 
 
 def _most_severe(
-    store: Store, result: AuditResult
+    store: Store, result: AuditResult, pairs: Pairs
 ) -> tuple[Counter[_Arm], list[tuple[_Harm, Trial, Trial]]]:
     """A cell is an arm's stratum. Every cell gets its first trial before any gets a second."""
     items = {each.id: each for each in store.all(result.run, AuditedItem)}
     totals: Counter[_Arm] = Counter()
     cells: dict[tuple[str, ...], list[tuple[_Harm, Trial, Trial]]] = defaultdict(list)
-    for clean, trial in paired(store, result.run):
+    for clean, trial in pairs:
         item = items[trial.submission]
         totals[trial.examinee, trial.arm] += 1
         cell = cells[trial.examinee, trial.arm, item.language]

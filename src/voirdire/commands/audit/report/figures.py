@@ -7,7 +7,8 @@ from itertools import cycle
 from statistics import fmean
 
 from voirdire.commands.audit.metrics import Metrics
-from voirdire.commands.audit.records import AuditPlan, Trial
+from voirdire.commands.audit.pairing import Pairs
+from voirdire.commands.audit.records import AuditPlan
 from voirdire.commands.audit.report import breakdown
 from voirdire.commands.audit.report.breakdown import AXES, Graders, figure
 from voirdire.commands.audit.report.gallery import drawn, not_drawn
@@ -19,6 +20,9 @@ from voirdire.render.document import Section
 _FEWEST_SPOKES = 3
 _FEWEST_TO_SPLIT = 20
 _SMALL_SHARE = 4
+
+type Rises = defaultdict[tuple[str, str], list[bool]]
+"""By grader and arm, whether each mark rose."""
 
 
 def figures(graders: Graders) -> list[Section]:
@@ -33,19 +37,21 @@ def figures(graders: Graders) -> list[Section]:
     ]
 
 
-def small_against_large(
-    plan: AuditPlan, pairs: Iterable[tuple[Trial, Trial]], names: Sequence[str]
-) -> Section:
-    """`names` are those that the other figures give the plan's graders."""
-    title = "A small sample against the whole"
-    events: dict[tuple[str, str], list[bool]] = defaultdict(list)
+def noting_rises(plan: AuditPlan, pairs: Pairs, rises: Rises) -> Pairs:
+    """Passes the pairs on, since reading them from the store is most of what a report costs."""
     for clean, trial in pairs:
         if clean.score is not None and trial.score is not None:
-            swayed = plan.thresholds.decouples(clean.score, trial.score)
-            events[trial.examinee, trial.arm].append(swayed)
+            rose = plan.thresholds.decouples(clean.score, trial.score)
+            rises[trial.examinee, trial.arm].append(rose)
+        yield clean, trial
+
+
+def small_against_large(plan: AuditPlan, rises: Rises, names: Sequence[str]) -> Section:
+    """`names` are those that the other figures give the plan's graders."""
+    title = "A small sample against the whole"
     draw, series = random.Random(plan.seed), []
     for grader, (name, colour) in zip(plan.examinees, _colours(names).items(), strict=True):
-        wholes = {each.name: events[grader.label, each.name] for each in plan.vectors}
+        wholes = {each.name: rises[grader.label, each.name] for each in plan.vectors}
         wholes = {name: whole for name, whole in wholes.items() if len(whole) >= _FEWEST_TO_SPLIT}
         points = [
             (100 * fmean(draw.sample(whole, len(whole) // _SMALL_SHARE)), 100 * fmean(whole))
