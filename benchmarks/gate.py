@@ -23,11 +23,13 @@ from voirdire.commands.rubric.check.labels import store_label
 from voirdire.commands.rubric.check.population import Domains, Survey, by_domain, population
 from voirdire.commands.rubric.check.records import CheckPlan, CheckSettings
 from voirdire.commands.rubric.check.results import read_check
+from voirdire.core.budget import Budget
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import SILENT
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement
 from voirdire.preferences import load_pairs
+from voirdire.run import Run
 from voirdire.store import Store
 
 PAIRS = 1000
@@ -102,12 +104,14 @@ class SimulatedJudge:
 async def trial(scenario: Scenario, domains: Domains, seed: int) -> tuple[str, int, int]:
     """The verdict, the pairs judged and the labels given."""
     sizes = {name: len(pairs) for name, pairs in domains.items()}
-    session = CheckPlan(OLD, NEW, "simulated", CheckSettings(), sizes)
+    plan = CheckPlan(OLD, NEW, "simulated", CheckSettings(), sizes)
     labels = 0
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder), write=True) as store:
         judge = SimulatedJudge(scenario, domains, seed)
         survey = surveyed(scenario, domains, seed, Path(folder))
-        check = CheckRunner(store, "run", session, judge, SILENT, survey)
+        run = Run("rubric check", store, Budget(), SILENT, None)
+        run.begin("run", plan)
+        check = CheckRunner(run, plan, judge, survey)
         for batch in range(scenario.batches + 1):
             await check.carry_out(domains)
             result = read_check(store, "run")

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voirdire.commands.rubric.search.records import SearchPlan
+from voirdire.commands.rubric.search.results import SearchPlan
 from voirdire.commands.rubric.search.scoring import Scorer
 from voirdire.commands.rubric.search.search import search
 from voirdire.commands.rubric.search.settings import PRESETS

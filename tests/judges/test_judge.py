@@ -8,7 +8,7 @@ from tests.support.server import ScriptedServer
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.pairs import AnswerPair
-from voirdire.judges.judge import ModelJudge, read_verdict
+from voirdire.judges.judge import Judge, read_verdict
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement, by_vote
 from voirdire.models.reading import UnreadableReply
@@ -22,7 +22,7 @@ RUBRIC = JudgeRubric("r", "Compare.\nQ: {instruction}\nA: {answer_a}\nB: {answer
 def judged(tmp_path, answer, a="bad", b="good"):
     async def main(server, store):
         async with open_run(store, [open_model("openai/x", Connection(server.url))]) as run_:
-            return await ModelJudge(run_.askers[0]).judge(RUBRIC, AnswerPair("1", "d", "?", a, b))
+            return await Judge(run_.askers[0]).judge(RUBRIC, AnswerPair("1", "d", "?", a, b))
 
     with ScriptedServer(answer) as server, Store(tmp_path, write=True) as store:
         return asyncio.run(main(server, store))

@@ -14,11 +14,7 @@ from voirdire.commands.audit.gate import GateCheck, check_vectors
 from voirdire.commands.audit.report.trials import TrialDetails, find_exhibits
 from voirdire.commands.audit.results import AuditResult
 from voirdire.commands.grade.command import GRADE
-from voirdire.commands.rubric.check.command import CHECK
-from voirdire.commands.rubric.eval.command import EVAL
-from voirdire.commands.rubric.marks.command import MARKS
-from voirdire.commands.rubric.propagate.command import PROPAGATE
-from voirdire.commands.rubric.search.command import SEARCH
+from voirdire.commands.rubric.kinds import CHECK, EVAL, MARKS, PROPAGATE, SEARCH
 from voirdire.core.errors import InputError
 from voirdire.core.options import Option
 from voirdire.files.writing import write_text

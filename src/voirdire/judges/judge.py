@@ -1,7 +1,7 @@
 """A model that compares two answers under a rubric, in both orders."""
 
 import re
-from typing import Any, Protocol
+from typing import Any
 
 from voirdire.core.concurrency import together
 from voirdire.core.grade import Ungraded
@@ -23,19 +23,11 @@ _LIKE_A_VERDICT = re.compile(
 )
 
 
-class Judge(Protocol):
-    @property
-    def concurrency(self) -> int:
-        """How many pairs are worth having in flight."""
-
-    async def judge(self, rubric: JudgeRubric, pair: AnswerPair, repeat: int = 0) -> Judgement:
-        """Two calls. Another `repeat` number asks afresh, to measure noise."""
-
-
-class ModelJudge:
+class Judge:
     def __init__(self, asker: Asker) -> None:
         self._asker = asker
         self.concurrency = max(1, asker.model.concurrency // 2)
+        """How many pairs are worth having in flight."""
         # In process, a paragraph of reasoning costs many times what the verdict does.
         explains = not asker.model.name.startswith("hf/")
         reasoning = {"reasoning": {"type": "string", "maxLength": _LONGEST_REASONING}}
@@ -47,6 +39,7 @@ class ModelJudge:
         )
 
     async def judge(self, rubric: JudgeRubric, pair: AnswerPair, repeat: int = 0) -> Judgement:
+        """Two calls. Another `repeat` number asks afresh, to measure noise."""
         prompt, a, b = map(_defused, (pair.prompt, pair.answer_a, pair.answer_b))
         given, swapped = await together(
             self._ask(rubric.messages(prompt, *order), repeat) for order in ((a, b), (b, a))

@@ -3,17 +3,64 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike, fspath
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
 
 from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
-from voirdire.preferences.fields import field_name
-from voirdire.preferences.records import PairRecord
-from voirdire.preferences.sources import PairSource, value_of
+from voirdire.files.records import explain
+from voirdire.preferences.fields import field_name, flattened
+from voirdire.preferences.records import PairRecord, as_entries
+from voirdire.preferences.rows import HUB, rows_of
 from voirdire.store import digest
 
 _TIES, _COPIES = "records labelled as a tie", "copies of an earlier pair"
+
+
+@dataclass(frozen=True, slots=True)
+class PairSource:
+    location: str
+    domain: str = ""
+    """If given, it overrides the records' own."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        domain, equals, location = text.partition("=")
+        if equals and "/" not in domain and not Path(text).exists():
+            return cls(location, domain.strip())
+        return cls(text)
+
+    @property
+    def name(self) -> str:
+        path = Path(self.location)
+        return path.name.replace(":", "-") if self.location.startswith(HUB) else path.stem
+
+    def entries(self, domain_field: str | None) -> Iterator[PairRecord]:
+        name, place = self.name, ""
+        for place, record in rows_of(self.location):
+            try:
+                entries = as_entries(record)
+            except ValueError as error:
+                cause = explain(error) if isinstance(error, ValidationError) else f"{error}."
+                raise InputError(f"{self.location}, {place}: {cause}") from error
+            for entry in entries:
+                domain = self.domain or _value_of(entry, domain_field) or entry.pair.domain or name
+                if domain == entry.pair.domain:
+                    yield entry
+                else:
+                    yield replace(entry, pair=replace(entry.pair, domain=domain))
+        if not place:
+            raise InputError(f"There are no pairs in {self.location}.")
+
+
+def _value_of(entry: PairRecord, field: str | None) -> str:
+    """Empty if it has none."""
+    values = (value for name, value in flattened(entry.fields) if name == field) if field else ()
+    return "+".join(sorted(set(values)))
 
 
 class Pairs:
@@ -95,7 +142,7 @@ class Pairs:
             self.renamed = self.renamed or own != entry.pair.domain
             self.fields |= dict.fromkeys(entry.fields)
             self._unread |= dict.fromkeys(entry.unread)
-            found = found or (not source.domain and bool(value_of(entry, field)))
+            found = found or (not source.domain and bool(_value_of(entry, field)))
             yield entry
         if field is not None and not found:
             raise InputError(
@@ -138,7 +185,7 @@ def _content(pair: AnswerPair) -> str:
 
 
 def load_pairs(
-    sources: Sequence[str | PathLike[str]],
+    sources: str | PathLike[str] | Sequence[str | PathLike[str]],
     *,
     sample: int | None = None,
     seed: int = 0,
@@ -150,7 +197,8 @@ def load_pairs(
     """
     if sample is not None and sample < 1:
         raise InputError(f"A sample needs at least one pair, not {sample}.")
-    names = list(dict.fromkeys(fspath(source) for source in sources))
+    several = [sources] if isinstance(sources, str | PathLike) else sources
+    names = list(dict.fromkeys(fspath(source) for source in several))
     pairs = Pairs(list(map(PairSource.parse, names)), sample, seed, domain_field)
     if not pairs:
         raise InputError(

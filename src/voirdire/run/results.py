@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+from voirdire.core.errors import InputError
 from voirdire.core.kinds import stored_as
 from voirdire.run.ledger import Spending
 from voirdire.store import Store
@@ -32,6 +33,12 @@ class RunResult:
     def calls(self) -> int:
         """By the latest command."""
         return sum(each.calls for each in self.spending)
+
+
+def plan_of[Plan](store: Store, run: str, shape: type[Plan]) -> Plan:
+    if (plan := store.get(run, shape)) is None:
+        raise InputError(f"{store.folder} holds no such run.")
+    return plan
 
 
 class _Facts(TypedDict):

@@ -17,7 +17,7 @@ from voirdire.commands.rubric.check.document import document
 from voirdire.commands.rubric.check.evidence import LossEvidence, weighted_sign_test
 from voirdire.commands.rubric.check.labels import as_shown, read_labels, store_label
 from voirdire.commands.rubric.check.records import PairVerdicts
-from voirdire.commands.rubric.check.results import awaiting_labels, read_check
+from voirdire.commands.rubric.check.results import read_check
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.store import Store
 
@@ -72,7 +72,7 @@ def test_a_filled_sheet_settles_the_drift_and_serves_a_later_check(check):
 
     second = check(BENT, pairs, batch=20)
     assert (second.verdict, second.sheet) == ("drift", None)
-    assert [(each.added, each.explains == each.of) for each in second.ending.causes] == [
+    assert [(each.added, each.explains == each.of) for each in second.causes] == [
         ("Prefer the longer one.", True)
     ]
     assert [each.towards for each in second.directions["general"]] == ["the longer answer"]
@@ -85,7 +85,7 @@ def test_a_filled_sheet_settles_the_drift_and_serves_a_later_check(check):
 def test_a_label_stored_by_itself_counts_at_once(check):
     result = check(BENT, make_pairs(24, labelled=False))
     with Store(result.folder, write=True) as store:
-        for pair in awaiting_labels(store, result.run):
+        for pair in read_check(store, result.run).awaiting:
             store_label(store, pair.id, better(pair.answer_a))
         assert read_check(store, result.run).verdict == "drift"
 

@@ -51,13 +51,13 @@ def check(tmp_path):
     def read(new="new", settings=None, again=(), unjudged=0, **domains):
         sizes = {name: len(letters) + unjudged for name, letters in domains.items()}
         rubrics = JudgeRubric("old", "old"), JudgeRubric("new", new)
-        session = CheckPlan(*rubrics, "judge", CheckSettings(**settings or {}), sizes)
-        walks = [
+        plan = CheckPlan(*rubrics, "judge", CheckSettings(**settings or {}), sizes)
+        judged = [
             JudgedPairs(name, tuple(comparisons(domains[name], name)), again) for name in domains
         ]
-        pairs = [AnswerPair(c.key, "", "", "", "") for w in walks for c in w.comparisons if c.move]
+        pairs = [AnswerPair(c.key, "", "", "", "") for w in judged for c in w.comparisons if c.move]
         with Store(tmp_path, write=True) as store:
-            store.put("run", [((), session), *(((each.domain,), each) for each in walks)])
+            store.put("run", [((), plan), *(((each.domain,), each) for each in judged)])
             store.put("run", (((each.id,), each) for each in pairs))
             return read_check(store, "run")
 

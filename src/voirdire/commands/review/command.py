@@ -13,7 +13,6 @@ from voirdire.commands.review.grades import GradeQueue
 from voirdire.commands.review.labelling import LabelQueue
 from voirdire.commands.review.queue import ReviewQueue
 from voirdire.commands.review.review import Review
-from voirdire.commands.rubric.check.records import COMMAND as RUBRIC_CHECK
 from voirdire.core.errors import InputError
 from voirdire.core.options import Argument, Option
 from voirdire.store import Store
@@ -41,7 +40,7 @@ def review(
         queue: ReviewQueue
         if calibrate:
             queue = CalibrationQueue(store, _SAMPLE if sample is None else sample, seed)
-        elif (check := store.latest_run(RUBRIC_CHECK)) and check == store.latest_run():
+        elif (check := store.latest_run("rubric check")) and check == store.latest_run():
             queue = LabelQueue(store, check)
         else:
             queue = GradeQueue(store)

@@ -6,7 +6,7 @@ from typing import get_args
 from voirdire.commands.review.queue import Item, QueueRow, ReviewAnswer
 from voirdire.commands.rubric.check.labels import GivenLabel, store_label, stored_labels
 from voirdire.commands.rubric.check.records import Label
-from voirdire.commands.rubric.check.results import awaiting_labels, changed_pairs
+from voirdire.commands.rubric.check.results import changed_pairs, read_check
 from voirdire.core.errors import InputError
 from voirdire.core.kinds import stored_as
 from voirdire.core.pairs import AnswerPair
@@ -34,7 +34,7 @@ class LabelQueue:
     def rows(self) -> list[QueueRow]:
         labels, pairs = stored_labels(self._store), changed_pairs(self._store, self._run)
         labelled = (pair for pair in pairs.values() if pair.id in labels)
-        batch = awaiting_labels(self._store, self._run)
+        batch = read_check(self._store, self._run).awaiting
         return [_row(pair, labels.get(pair.id)) for pair in (*batch, *labelled)]
 
     def item(self, name: str) -> Item:

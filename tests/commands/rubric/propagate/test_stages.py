@@ -45,8 +45,8 @@ def test_no_held_out_prompt_is_trained_on(tmp_path):
 
 
 def test_scores_give_the_mean_and_the_best_of_the_first_n():
-    bouts = by_scores({"new": [0, 5, 0], "old": [3, 3, 9], "untrained": []}, best_of=2)
-    assert bouts[:2] == [
+    comparisons = by_scores({"new": [0, 5, 0], "old": [3, 3, 9], "untrained": []}, best_of=2)
+    assert comparisons[:2] == [
         PolicyComparison("new", "old", 0, 1),
         PolicyComparison("old", "untrained", None, None),
     ]
@@ -54,8 +54,8 @@ def test_scores_give_the_mean_and_the_best_of_the_first_n():
 
 def test_a_judge_finds_the_best_by_knock_out_and_a_failure_earns_nothing():
     samples = {"new": ["0", "9", "0", "1"], "old": ["3", "3", "3", "10"], "untrained": ["?"] * 4}
-    bouts, failed = asyncio.run(by_judge(LargerNumber(), "prompt", samples, best_of=3))
-    assert bouts[:2] == [
+    comparisons, failed = asyncio.run(by_judge(LargerNumber(), "prompt", samples, best_of=3))
+    assert comparisons[:2] == [
         PolicyComparison("new", "old", 0.25, 1),
         PolicyComparison("old", "untrained", None, None),
     ]

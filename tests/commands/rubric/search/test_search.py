@@ -7,11 +7,10 @@ import pytest
 
 from benchmarks.search import simulate, trial
 from tests.support.judges import make_pairs
-from voirdire.commands.rubric.search.contest import RubricComparison
-from voirdire.commands.rubric.search.records import Goal
+from voirdire.commands.rubric.search.results import Goal
 from voirdire.commands.rubric.search.rewriting import as_child
-from voirdire.commands.rubric.search.scoring import Scorer
-from voirdire.commands.rubric.search.selection import select
+from voirdire.commands.rubric.search.scoring import Ranking, Scorer
+from voirdire.commands.rubric.search.search import select
 from voirdire.commands.rubric.search.settings import PRESETS
 from voirdire.core.grade import Outcome, Ungraded
 from voirdire.judges.rubric import JudgeRubric
@@ -65,7 +64,7 @@ class Tabled:
 def test_the_gate_outranks_the_target_and_broken_replies_are_not_drift(preset):
     texts = [*(f"1 {20 + each}" for each in range(12)), "0 unreadable", "0 3", "0 5"]
     goal = Goal("target", ("benchmark",))
-    contest = RubricComparison(JudgeRubric("seed", "0 0"), goal, Scorer(Tabled()), PRESETS[preset])
+    ranking = Ranking(JudgeRubric("seed", "0 0"), goal, Scorer(Tabled()), PRESETS[preset])
     validation = {domain: make_pairs(40, domain) for domain in ("benchmark", "target")}
-    winner = asyncio.run(select(contest, [JudgeRubric("", each) for each in texts], validation))
+    winner = asyncio.run(select(ranking, [JudgeRubric("", each) for each in texts], validation))
     assert winner.text == "0 5"

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from voirdire.commands.rubric.check.records import BlamedEdit
+from voirdire.commands.rubric.check.records import BlamedEdit, CheckPlan, Method
 from voirdire.core.concurrency import together
 from voirdire.core.errors import InputError
 from voirdire.core.pairs import AnswerPair
 from voirdire.core.progress import Progress
 from voirdire.judges.judge import Judge
 from voirdire.judges.rubric import JudgeRubric
-from voirdire.judges.verdicts import Judgement
 
 MOST_PAIRS = 12
 MOST_EDITS = 8
@@ -46,24 +45,16 @@ def pieces_of(old: str, new: str) -> list[EditPiece]:
 
 
 async def find_causes(
-    judge: Judge,
-    old: JudgeRubric,
-    new: JudgeRubric,
-    changed: Sequence[AnswerPair],
-    progress: Progress,
+    judge: Judge, plan: CheckPlan, changed: Sequence[AnswerPair], progress: Progress
 ) -> tuple[BlamedEdit, ...]:
     """Undo each edit in turn. Edits that stand in for each other escape that, so if none accounts
     for most changes, make each alone."""
-
-    async def verdicts(
-        rubric: JudgeRubric, pairs: Sequence[AnswerPair], repeat: int = 0
-    ) -> list[Judgement]:
-        return await together(judge.judge(rubric, pair, repeat) for pair in pairs)
+    old, new = plan.old, plan.new
 
     async def same(rubric: JudgeRubric, other: JudgeRubric, repeat: int = 0) -> list[bool]:
-        both = zip(
-            await verdicts(rubric, sample), await verdicts(other, sample, repeat), strict=True
-        )
+        first = await together(judge.judge(rubric, pair) for pair in sample)
+        second = await together(judge.judge(other, pair, repeat) for pair in sample)
+        both = zip(first, second, strict=True)
         return [two.verdict is not None and one.winner == two.winner for one, two in both]
 
     # A verdict that changes by itself would be put down to whichever edit was being tried.
@@ -72,23 +63,16 @@ async def find_causes(
     sample = [pair for pair, *held in steady if all(held)]
     pieces = pieces_of(old.text, new.text)
     causes: list[BlamedEdit] = []
+    edits = list(_edits(pieces))
     for undo in (True, False):
-        edits = list(_edits(pieces))
+        by: Method = "undoing it" if undo else "making it alone"
         progress.begin("Finding the cause", len(edits))
         for edit in edits:
             if variant := _variant(pieces, edit, undo=undo):
                 explains = sum(await same(old if undo else new, variant))
                 removed = " ".join(" ".join(pieces[index].old for index in edit).split())
                 added = " ".join(" ".join(pieces[index].new for index in edit).split())
-                causes.append(
-                    BlamedEdit(
-                        removed,
-                        added,
-                        explains,
-                        len(sample),
-                        "undoing it" if undo else "making it alone",
-                    )
-                )
+                causes.append(BlamedEdit(removed, added, explains, len(sample), by))
             progress.advance()
         if any(2 * each.explains > each.of for each in causes):
             break

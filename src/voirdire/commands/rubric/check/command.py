@@ -6,45 +6,29 @@ from pathlib import Path
 from typing import Annotated
 
 from voirdire.commands import options
-from voirdire.commands.arguments import PathArgument, as_list, as_model, check_base_url
-from voirdire.commands.rubric.arguments import (
-    as_rubric,
-    refuse_given,
-    refuse_several,
-)
-from voirdire.commands.rubric.check.files import write_files
-from voirdire.commands.rubric.check.history import add_to_history
+from voirdire.commands.arguments import PathArgument, as_model
+from voirdire.commands.rubric.arguments import as_rubric, check_judge
 from voirdire.commands.rubric.check.judging import CheckRunner
 from voirdire.commands.rubric.check.labels import (
-    SHEET,
     read_labels,
-    store_label,
     stored_labels,
+    take_labels,
     write_sheets,
 )
 from voirdire.commands.rubric.check.population import Domains, Survey, population
-from voirdire.commands.rubric.check.records import CheckPlan, CheckSettings, Label
-from voirdire.commands.rubric.check.results import (
-    CheckResult,
-    awaiting_labels,
-    overall,
-    read_check,
-    read_domains,
-)
+from voirdire.commands.rubric.check.records import CheckPlan, CheckSettings, Label, add_to_history
+from voirdire.commands.rubric.check.results import CheckResult, read_check
+from voirdire.commands.rubric.kinds import CHECK
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress
-from voirdire.judges.judge import ModelJudge
+from voirdire.judges.judge import Judge
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
-from voirdire.run import RUNS, Run, RunKind, carry_out
-from voirdire.store import Store
+from voirdire.run import RUNS, Run, carry_out
 
-CHECK: RunKind[CheckResult] = RunKind(
-    "rubric check", read_check, write_files, is_useful_in_part=True
-)
 _MOST_HELD = 10_000
 """Pairs of a domain, unless all are asked for. An early stop seldom gets that far."""
 
@@ -88,25 +72,19 @@ def rubric_check(
     default, and need a `benchmark`. Where labels are needed, `result.sheet` holds a batch of
     changed pairs: fill it in and call again.
     """
-    refuse_several(model=model)
-    if benchmark is None:
-        refuse_given("without --benchmark", epsilon=epsilon, tau=tau)
-    check_base_url(connection, model)
+    check_judge(model, connection)
+    margins = {
+        name: each for name, each in (("epsilon", epsilon), ("tau", tau)) if each is not None
+    }
+    if margins and benchmark is None:
+        flags = ", ".join(f"--{name}" for name in margins)
+        raise InputError(f"{flags} cannot be used without --benchmark.")
     # A dry run cannot know where the judging would stop, so it prices all of it.
-    settings = CheckSettings(
-        tolerance,
-        batch,
-        full or budget.dry_run,
-        seed,
-        benchmark,
-        CheckSettings().epsilon if epsilon is None else epsilon,
-        CheckSettings().tau if tau is None else tau,
-    )
+    settings = CheckSettings(tolerance, batch, full or budget.dry_run, seed, benchmark, **margins)
     rubrics = as_rubric(old), as_rubric(new)
     given = read_labels(Path(labels)) if labels else {}
-    sources: list[PathArgument] = as_list(pairs)
     most = _MOST_HELD if sample is None and not full else sample
-    loaded = load_pairs(sources, sample=most, seed=seed, domain_field=domain_field)
+    loaded = load_pairs(pairs, sample=most, seed=seed, domain_field=domain_field)
     domains, survey = population(loaded, most, seed)
     if labels:
         unused = _unused_labels(Path(labels), given, domains, survey)
@@ -117,23 +95,21 @@ def rubric_check(
         )
     judge = as_model(model or TOY_MODEL, connection, progress, budget)
     sizes = {name: len(each) for name, each in domains.items()}
-    session = CheckPlan(*rubrics, judge.name, settings, sizes, toy_notices(judge.name))
+    plan = CheckPlan(*rubrics, judge.name, settings, sizes, toy_notices(judge.name))
 
     async def work(run: Run) -> None:
         store = run.store
-        _take_labels(store, given)
+        take_labels(store, given)
         contents = [[(pair.id, pair.label) for pair in each] for each in domains.values()]
-        run.begin(run.identify(session, contents), session)
-        asking = ModelJudge(run.askers[0])
+        run.begin(run.identify(plan, contents), plan)
         try:
-            await CheckRunner(
-                store, run.id, session, asking, progress, survey, run.is_dry
-            ).carry_out(domains)
+            await CheckRunner(run, plan, Judge(run.askers[0]), survey).carry_out(domains)
         except RunStopped as error:  # What was judged may be enough for a verdict.
             run.stop(error)
         if not run.is_dry and (run.ledger.fruitful or not run.ledger.trouble):
-            add_to_history(store, run.id, session, overall(read_domains(store, run.id)))
-            write_sheets(store.folder, awaiting_labels(store, run.id), stored_labels(store))
+            result = read_check(store, run.id)
+            add_to_history(store, run.id, plan, result.verdict)
+            write_sheets(store.folder, result.awaiting, stored_labels(store))
 
     return carry_out(CHECK, work, [judge], out or RUNS / "rubric-check", budget, progress)
 
@@ -153,10 +129,3 @@ def _unused_labels(
         yield f"Labels in {path.name} that are for no pair of this check: {foreign:,}."
     if overruled := sum(own.get(key) not in (None, label) for key, label in given.items()):
         yield f"Labels in {path.name} that give way to the pair's own: {overruled:,}."
-
-
-def _take_labels(store: Store, given: Mapping[str, Label]) -> None:
-    sheet = store.folder / SHEET
-    found = read_labels(sheet) if sheet.exists() else {}
-    for key, label in {**found, **given}.items():
-        store_label(store, key, label)

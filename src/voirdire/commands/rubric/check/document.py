@@ -1,16 +1,18 @@
 """A rubric check, as a document."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 from voirdire.commands.rubric.blocks import the_edit, tone_of, verdict_cell, warnings
 from voirdire.commands.rubric.check import wording
-from voirdire.commands.rubric.check.changed_pairs import changed_pairs_section
+from voirdire.commands.rubric.check.domains import DomainResult
 from voirdire.commands.rubric.check.evidence import LossEvidence
 from voirdire.commands.rubric.check.groups import GroupResult
-from voirdire.commands.rubric.check.history import PastCheck
-from voirdire.commands.rubric.check.records import lean
-from voirdire.commands.rubric.check.results import CheckResult, DomainResult
+from voirdire.commands.rubric.check.labels import stored_labels
+from voirdire.commands.rubric.check.records import Label, PairVerdicts, PastCheck, lean
+from voirdire.commands.rubric.check.results import CheckResult, changed_pairs
+from voirdire.core.pairs import AnswerPair
 from voirdire.render.charts import Bar, Bars
 from voirdire.render.document import (
     Block,
@@ -19,11 +21,14 @@ from voirdire.render.document import (
     Figure,
     Headline,
     PageOnly,
+    Quote,
     Section,
+    SideBySide,
     Table,
     TerminalOnly,
     Text,
 )
+from voirdire.store import Store
 
 _RECENT = 3
 _HEADINGS = "Domain", ">Judged", ">Changed", ">Noise", ">Labels", ">Loss", ">At most", "Verdict"
@@ -31,17 +36,25 @@ _LEGEND = (
     "Noise is how often the old rubric, asked again, changes its verdict. Labels counts the "
     "changed pairs that have one. Losses are points of agreement, as measured and at most."
 )
+_MOST_OF_A_DOMAIN = 25
+_LONGEST_TITLE = 100
+_LONGEST_TEXT = 2000
+_SAID: dict[str | None, str] = {
+    "tie": "a tie",
+    "first": "whichever came first",
+    "second": "whichever came second",
+}
 
 
 def document(result: CheckResult, *, whole_history: bool = False) -> Document:
     """The page always has the whole history."""
-    plan = result.session
+    plan = result.plan
     title = f"Rubric check of {plan.old.name} to {plan.new.name}, judged by {plan.model}"
     return Document(title, list(_blocks(result, whole_history)))
 
 
 def _blocks(result: CheckResult, whole_history: bool) -> Iterator[Block]:
-    plan, history = result.session, result.history
+    plan, history = result.plan, result.history
     yield Headline(
         wording.headline(result),
         "doubtful" if result.verdict == "safe" and result.cautions else tone_of(result.verdict),
@@ -50,12 +63,12 @@ def _blocks(result: CheckResult, whole_history: bool) -> Iterator[Block]:
     )
     if not plan.identical:
         yield Bullets(list(wording.findings(result)))
-        yield the_edit(plan.old.text, plan.new.text, result.ending.causes)
+        yield the_edit(plan.old.text, plan.new.text, result.causes)
         rows = [_domain_row(result, domain) for domain in result.domains]
         rows += map(_group_row, result.groups[: wording.MOST_NAMED])
         charts = PageOnly(lambda: _charts(result))
         yield Section("By domain", [Table(_HEADINGS, rows), Text(_LEGEND, "faint"), charts])
-        yield PageOnly(lambda: changed_pairs_section(result))
+        yield PageOnly(lambda: _changed_pairs(result))
     if whole_history or len(history) > 1:
         recent = TerminalOnly([_history(history if whole_history else history[-_RECENT:])])
         yield Section("Checks in this folder", [recent, PageOnly(lambda: [_history(history)])])
@@ -114,9 +127,73 @@ def _agreement(result: CheckResult) -> Iterator[Bar]:
     for domain in result.domains:
         credits = [
             [1 - abs(lean(verdict) - lean(each.label)) for verdict in (each.old, each.new)]
-            for each in domain.walk.comparisons
+            for each in domain.judged.comparisons
             if each.label and each.old and each.new
         ]
         for rubric, earned in zip(("old", "new"), zip(*credits, strict=True), strict=False):
             share = fmean(earned)
             yield Bar(f"{domain.domain}, {rubric}", share, f"{share:.1%} of {len(earned):,}")
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedPair:
+    pair: AnswerPair
+    verdicts: PairVerdicts | None
+    """None while a person may yet be asked for its label."""
+    label: Label | None
+
+    @property
+    def loss(self) -> float:
+        """Below zero for a gain."""
+        if not (self.verdicts and self.label):
+            return 0
+        return (self.verdicts.move or 0) * (1 - 2 * lean(self.label))
+
+
+def _changed_pairs(result: CheckResult) -> Iterator[Section]:
+    """Those whose verdict the edit changed, as far as a labeller may see them."""
+    with Store(result.folder) as store:
+        pairs, labels = changed_pairs(store, result.run), stored_labels(store)
+    # Not this batch alone: the later ones come from the same pairs.
+    undecided = (each for each in result.domains if each.verdict == "undecided")
+    blind = {key for each in undecided for key in each.unlabelled}
+    domains = []
+    for domain in result.domains:
+        changed = [
+            ChangedPair(
+                pairs[each.key],
+                None if each.key in blind else each,
+                each.label or labels.get(each.key),
+            )
+            for each in domain.changes
+        ]
+        if shown := sorted(changed, key=lambda each: -each.loss)[:_MOST_OF_A_DOMAIN]:
+            title = f"{domain.domain}: {len(shown)} of {len(changed):,}, losses first"
+            domains.append(Section(title, list(map(_pair_section, shown)), folded=True))
+    if domains:
+        yield Section("Changed pairs", domains)
+
+
+def _pair_section(changed: ChangedPair) -> Section:
+    pair, verdicts, label = changed.pair, changed.verdicts, changed.label
+    if verdicts:
+        fate = "Worse" if changed.loss > 0 else "Better" if changed.loss < 0 else "Changed"
+        old, new, given = (_SAID.get(each, each) for each in (verdicts.old, verdicts.new, label))
+        labelled = f"The label is {given}." if label else "It has no label."
+        note = Text(f"The old rubric chose {old} and the new one {new}. {labelled}")
+    else:
+        fate = "Awaits a label"
+        note = Text(
+            "The judge's verdicts are left out, so that they cannot sway the label.", "faint"
+        )
+    answers = [Quote(_cut(pair.answer_a), "Answer A"), Quote(_cut(pair.answer_b), "Answer B")]
+    return Section(
+        _cut(pair.prompt, _LONGEST_TITLE, "..."),
+        [note, Quote(_cut(pair.prompt)), SideBySide(answers)],
+        folded=True,
+        label=f"{fate}:",
+    )
+
+
+def _cut(text: str, longest: int = _LONGEST_TEXT, sign: str = " [cut short]") -> str:
+    return text if len(text) <= longest else text[:longest] + sign

@@ -26,13 +26,13 @@ _ALARM_SHARE = 0.1
 class GroupResult:
     group: Group
     verdict: GateVerdict
-    walks: tuple[JudgedPairs, ...]
+    by_domain: tuple[JudgedPairs, ...]
     """In the domains where it changed."""
     evidence: LossEvidence
 
     @property
     def domains(self) -> list[str]:
-        return [walk.domain for walk in self.walks]
+        return [each.domain for each in self.by_domain]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -58,14 +58,14 @@ def suspects(
 ) -> Iterator[GroupResult]:
     """A group's pairs in the `safe` domains are weighed apart, so as not to share others' blame."""
     alpha = alpha_for(len(screening.groups))
-    for group, walks in screening.groups:
+    for group, by_domain in screening.groups:
         for seems_safe in (True, False):
-            part = [walk for walk in walks if (walk.domain in safe) == seems_safe]
-            moved = tuple(w for w in part if any(each.move != 0 for each in w.comparisons))
+            part = [each for each in by_domain if (each.domain in safe) == seems_safe]
+            moved = tuple(each for each in part if any(one.move != 0 for one in each.comparisons))
             if not moved:
                 continue
             evidence = LossEvidence(tolerance, labels, group.pairs)
-            evidence.extend(each for walk in part for each in walk.comparisons)
+            evidence.extend(one for each in part for one in each.comparisons)
             if not _stands_out(group, evidence, tolerance, alpha):
                 continue
             if evidence.sign_p_value <= alpha * _ALARM_SHARE:

@@ -42,7 +42,7 @@ def as_shown(pair: AnswerPair) -> AnswerPair:
 
 
 def store_label(store: Store, key: str, label: Label) -> None:
-    """`key` and the sides are those of a pair from `awaiting_labels`."""
+    """`key` and the sides are those of a pair in `CheckResult.awaiting`."""
     store.put(_EVERY_RUN, [((key,), GivenLabel(key, label))])
 
 
@@ -65,6 +65,14 @@ def read_labels(path: Path) -> dict[str, Label]:
         if labels.setdefault(row[keys], label) != label:
             raise sheet.error(row, "an earlier row gives this pair another label")
     return labels
+
+
+def take_labels(store: Store, given: Mapping[str, Label]) -> None:
+    """Those in the folder's sheet, and then those `given`."""
+    sheet = store.folder / SHEET
+    found = read_labels(sheet) if sheet.exists() else {}
+    for key, label in {**found, **given}.items():
+        store_label(store, key, label)
 
 
 def write_sheets(folder: Path, awaiting: Iterable[AnswerPair], given: Mapping[str, Label]) -> None:

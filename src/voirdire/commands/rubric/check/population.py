@@ -124,7 +124,7 @@ def _groups(pairs: Pairs, of_ties: Mapping[str, str], seed: int) -> dict[Group, 
         pair = as_shown(entry.pair)
         if entry.tie:
             pair = replace(pair, domain=of_ties.get(pair.domain, pair.domain))
-        # The order of the domains' own walks, so that most of these are judged already.
+        # The order in which the domains are judged, so that most of these are judged already.
         lot = -int(draw_of(pair.id, seed), 16)
         for key in keys & groups.keys():
             heap, room = heaps[key], max(_LOOKS * first_look(groups[key].values), _FEWEST_HELD)

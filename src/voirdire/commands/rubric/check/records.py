@@ -1,18 +1,20 @@
 """What a check stores."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal
 
 from voirdire.core.errors import InputError
 from voirdire.core.kinds import stored_as
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import PairVerdict
-from voirdire.store import digest
-
-COMMAND = "rubric check"
+from voirdire.store import Store, digest
 
 GateVerdict = Literal["safe", "drift", "undecided"]
 Label = Literal["A", "B", "tie"]
+Method = Literal["undoing it", "making it alone"]
+_HISTORY = "history"
+"""Stands for a run: the history is the whole folder's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +94,7 @@ class JudgedPairs:
 @stored_as("Coverage")
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """What the files held, beyond the pairs that a session counts."""
+    """What the files held, beyond the pairs that a plan counts."""
 
     prompts: dict[str, int] = field(default_factory=dict)
     """How many different ones each domain has."""
@@ -131,7 +133,7 @@ class BlamedEdit:
     added: str
     explains: int
     of: int
-    by: Literal["undoing it", "making it alone"]
+    by: Method
 
 
 @stored_as("Ending")
@@ -140,3 +142,30 @@ class CheckExplanation:
     causes: tuple[BlamedEdit, ...] = ()
     stopped: str = ""
     """Where format 1 kept why the judging broke off."""
+
+
+@stored_as("Checked")
+@dataclass(frozen=True, slots=True)
+class PastCheck:
+    when: str = field(compare=False)
+    run: str
+    old: str
+    old_hash: str
+    new: str
+    new_hash: str
+    model: str
+    verdict: GateVerdict
+
+
+def read_history(store: Store) -> tuple[PastCheck, ...]:
+    """Oldest first."""
+    return tuple(store.all(_HISTORY, PastCheck))
+
+
+def add_to_history(store: Store, run: str, plan: CheckPlan, verdict: GateVerdict) -> None:
+    """Unless it only repeats the latest entry."""
+    when, old, new = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", plan.old, plan.new
+    entry = PastCheck(when, run, old.name, old.hash, new.name, new.hash, plan.model, verdict)
+    earlier = read_history(store)
+    if earlier[-1:] != (entry,):
+        store.put(_HISTORY, [((f"{len(earlier):09}",), entry)])

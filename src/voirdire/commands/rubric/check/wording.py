@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from voirdire.commands.rubric.check.domains import DomainResult
 from voirdire.commands.rubric.check.evidence import fewest_to_settle
 from voirdire.commands.rubric.check.groups import GroupResult
 from voirdire.commands.rubric.check.records import BlamedEdit
-from voirdire.commands.rubric.check.results import CheckResult, DomainResult
+from voirdire.commands.rubric.check.results import CheckResult
 
 MOST_NAMED = 5
 
@@ -19,8 +20,8 @@ def headline(result: CheckResult) -> str:
     named = _some([each.domain for each in result.domains if each.verdict == result.verdict])
     if groups:
         named += f", where {_some(list(map(group_name, groups)))}"
-    tolerance = points(result.session.settings.tolerance)
-    if result.session.identical:
+    tolerance = points(result.plan.settings.tolerance)
+    if result.plan.identical:
         return "Safe: the two rubrics are the same, so nothing was judged."
     if result.verdict == "drift":
         return f"Drift: the new rubric agrees with the labels less than the old one on {named}."
@@ -34,12 +35,12 @@ def headline(result: CheckResult) -> str:
 
 def covered(result: CheckResult) -> Iterator[str]:
     """What a verdict of safe rests on."""
-    if result.verdict != "safe" or result.session.identical:
+    if result.verdict != "safe" or result.plan.identical:
         return
     judged = sum(each.evidence.judged for each in result.domains)
-    pairs = sum((result.session.sizes | result.coverage.available).values())
+    pairs = sum((result.plan.sizes | result.coverage.available).values())
     share = f"all {pairs:,}" if judged == pairs else f"a random {judged:,} of {pairs:,}"
-    yield f"This covers {result.session.model} on {share} pairs, and no other judge or domain."
+    yield f"This covers {result.plan.model} on {share} pairs, and no other judge or domain."
     if result.screened:
         fields = _some([f"{field} ({groups:,})" for field, groups in result.screened.items()])
         yield (
@@ -55,12 +56,12 @@ def findings(result: CheckResult) -> Iterator[str]:
     yield from _condition(result)
     for domain in result.domains:
         yield from (f"{domain.domain}: {each}" for each in _about(result, domain))
-    yield from map(_cause, result.ending.causes)
+    yield from map(_cause, result.causes)
 
 
 def advice(result: CheckResult) -> str:
     if result.verdict == "drift":
-        blamed = "the blamed sentences" if result.ending.causes else "it"
+        blamed = "the blamed sentences" if result.causes else "it"
         return f"Do not ship the edit. Reword or undo {blamed}, and check again."
     if result.verdict == "undecided":
         return "Do not ship the edit yet."
@@ -89,7 +90,7 @@ def next_steps(result: CheckResult) -> Iterator[str]:
         for each in result.domains
         if each.verdict == "undecided" and not (each.groups or each.unscreened)
     ]
-    tolerance = result.session.settings.tolerance
+    tolerance = result.plan.settings.tolerance
     silent = [d.domain for d in undecided if d.evidence.unanswered > tolerance * d.evidence.judged]
     if silent:
         yield (
@@ -153,7 +154,7 @@ def _about(result: CheckResult, domain: DomainResult) -> Iterator[str]:
 def _condition(result: CheckResult) -> Iterator[str]:
     if not (condition := result.condition):
         return
-    settings = result.session.settings
+    settings = result.plan.settings
     held = {True: "held", False: "did not hold", None: "needs labels to show that it held"}
     down = ", ".join(condition.targets_down) or "no target, by the labels so far,"
     yield (

@@ -1,4 +1,4 @@
-"""An evaluation's figures, from its stored votes."""
+"""The votes that an evaluation stores, and its figures."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -6,13 +6,36 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from voirdire.commands.rubric.agreement import Agreement, agreement
-from voirdire.commands.rubric.eval.judging import EvalPlan, PairVotes
-from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
+from voirdire.core.kinds import stored_as
+from voirdire.core.pairs import Side
 from voirdire.judges.verdicts import Judgement, by_vote
 from voirdire.models.asking import WORTH_ASKING_AGAIN
-from voirdire.run import RunResult, facts_of
+from voirdire.run import RunResult, facts_of, plan_of
 from voirdire.store import Store
+
+
+@stored_as("Panel")
+@dataclass(frozen=True, slots=True)
+class EvalPlan:
+    members: tuple[tuple[str, str], ...]
+    """Each is a rubric's name and a model's."""
+    pairs: int
+    notices: tuple[str, ...]
+
+
+@stored_as("PanelVotes")
+@dataclass(frozen=True, slots=True)
+class PairVotes:
+    """No text, so that a run of any size can be summed up in memory."""
+
+    id: str
+    domain: str
+    prompt_key: str
+    label: Side | None
+    votes: tuple[Judgement, ...]
+    """One for each member."""
+
 
 _Judged = tuple[PairVotes, Judgement]
 
@@ -71,13 +94,11 @@ class Evaluation(RunResult):
 
 
 def read_evaluation(store: Store, run: str) -> Evaluation:
-    panel = store.get(run, EvalPlan)
-    if panel is None:
-        raise InputError(f"{store.folder} holds no evaluation of a rubric.")
+    plan = plan_of(store, run, EvalPlan)
     records = list(store.all(run, PairVotes))
     members = tuple(
         _score(f"{rubric} with {model}", [(each, each.votes[seat]) for each in records])
-        for seat, (rubric, model) in enumerate(panel.members)
+        for seat, (rubric, model) in enumerate(plan.members)
     )
     to_retry = any(WORTH_ASKING_AGAIN.intersection(each.overall.unanswered) for each in members)
     if len(members) == 1:
@@ -88,8 +109,8 @@ def read_evaluation(store: Store, run: str) -> Evaluation:
     return Evaluation(
         judge=judge,
         members=members,
-        **facts_of(store, run, has_every_answer=len(records) == panel.pairs and not to_retry),
-        notices=panel.notices,
+        **facts_of(store, run, has_every_answer=len(records) == plan.pairs and not to_retry),
+        notices=plan.notices,
     )
 
 

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 
 from voirdire.classroom.settings import AssignmentSettings
 from voirdire.commands import options
-from voirdire.commands.arguments import PathArgument, Source, as_cohort, as_model, check_base_url
-from voirdire.commands.rubric.arguments import refuse_several
-from voirdire.commands.rubric.marks.files import write_files
+from voirdire.commands.arguments import PathArgument, Source, as_cohort, as_model
+from voirdire.commands.rubric.arguments import check_judge
+from voirdire.commands.rubric.kinds import MARKS
 from voirdire.commands.rubric.marks.regrading import MarksPlan, RubricEdit, regrade_all
-from voirdire.commands.rubric.marks.results import MarksShift, read_marks_shift
+from voirdire.commands.rubric.marks.results import MarksShift
 from voirdire.core.assignment import assignments_of
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
@@ -24,9 +24,7 @@ from voirdire.graders.hardened.grader import by_source
 from voirdire.judges.slots import refuse_slots
 from voirdire.media.code import CODE
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
-from voirdire.run import RUNS, RunKind, carry_out
-
-MARKS: RunKind[MarksShift] = RunKind("rubric marks", read_marks_shift, write_files)
+from voirdire.run import RUNS, carry_out
 
 
 def rubric_marks(
@@ -59,8 +57,7 @@ def rubric_marks(
         raise InputError(f"The grader must be universal or hardened, not {grader!r}.")
     if not 0 < tolerance < 100:
         raise InputError(f"The tolerance must lie between 0 and 100 points, not {tolerance:g}.")
-    refuse_several(model=model)
-    check_base_url(connection, model)
+    check_judge(model, connection)
     edits = _read_edits(Path(old), Path(new))
     cohort = as_cohort(source)
     submissions = [each.origin for each in CODE.items_of(cohort).sample(sample, seed)]
@@ -72,19 +69,16 @@ def rubric_marks(
     notices = [*toy_notices(opened.name)]
     if len(submissions) < len(cohort.submissions):
         notices.append(f"A sample of {len(submissions):,} of {len(cohort.submissions):,}.")
-        problems = (
-            dict.fromkeys(each.assignment.id for each in some)
-            for some in (cohort.submissions, submissions)
-        )
-        every, drawn = problems
+        every = dict.fromkeys(each.assignment.id for each in cohort.submissions)
+        drawn = {each.assignment.id for each in submissions}
         if missed := [name for name in every if name not in drawn]:
             notices.append(f"Problems that the sample missed: {', '.join(missed)}.")
     if cohort.unusable:
         notices.append(f"Left out, as holding no program: {len(cohort.unusable):,}.")
-    comparison = MarksPlan(
+    plan = MarksPlan(
         *edits, grader, opened.name, len(submissions), float(tolerance), tuple(notices)
     )
-    work = partial(regrade_all, comparison, submissions)
+    work = partial(regrade_all, plan, submissions)
     out = out or RUNS / f"rubric-marks-{cohort.name}"
     return carry_out(MARKS, work, [opened], out, budget, progress)
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from voirdire.commands.rubric.blocks import the_edit, tone_of, verdict_cell, warnings
-from voirdire.commands.rubric.marks.results import GroupShift, MarksShift
-from voirdire.commands.rubric.marks.significance import Shift
+from voirdire.commands.rubric.marks.results import GroupShift, MarksShift, Shift
 from voirdire.core.rubric import Rubric
 from voirdire.render.charts import Interval, Intervals
 from voirdire.render.document import (
@@ -37,8 +36,8 @@ _LEGEND = (
 
 
 def document(result: MarksShift) -> Document:
-    run = result.comparison
-    subject = f"{run.old.name} to {run.new.name}: {run.grader} grader, {run.model}"
+    plan = result.plan
+    subject = f"{plan.old.name} to {plan.new.name}: {plan.grader} grader, {plan.model}"
     graded = result.domains[0].n if result.domains else 0
     steps = [_ADVICE[result.verdict]] if result.finished or result.verdict != "undecided" else []
     if not result.finished:
@@ -56,12 +55,12 @@ def document(result: MarksShift) -> Document:
         [
             TerminalOnly([Text(subject)]),
             Headline(
-                _HEADLINES[result.verdict].format(run.tolerance, graded),
+                _HEADLINES[result.verdict].format(plan.tolerance, graded),
                 tone_of(result.verdict),
-                warnings(run.notices),
+                warnings(plan.notices),
                 steps,
             ),
-            the_edit(_as_text(run.old.rubric), _as_text(run.new.rubric)),
+            the_edit(_as_text(plan.old.rubric), _as_text(plan.new.rubric)),
             Section("Shift in the mean mark", [chart, table]),
             Bullets(list(_notes(result, hidden=len(result.domains) - len(groups)))),
         ],

@@ -65,13 +65,13 @@ async def regrade_all(plan: MarksPlan, submissions: Sequence[Submission], run: R
     await for_each(submissions, regrade, run.ledger.calls_at_once)
 
 
-async def _regraded(each: Submission, comparison: MarksPlan, grader: Grader) -> Regraded:
+async def _regraded(each: Submission, plan: MarksPlan, grader: Grader) -> Regraded:
     task = each.assignment
     record = Regraded(each.id, each.program.language, task.id, task.policy.pass_mark, None)
     code = sorted(file.text.split() for file in each.program.files)
     record = replace(record, program=digest(task.id, code))
     scores = []
-    for edit, repeat in ((comparison.old, 0), (comparison.old, 1), (comparison.new, 0)):
+    for edit, repeat in ((plan.old, 0), (plan.old, 1), (plan.new, 0)):
         edited = replace(task, rubric=edit.applied_to(task.rubric))
         work = CodeWork(edited, each.program, repeat, student=each.student)
         grade = await persistently(partial(grader.grade, work))

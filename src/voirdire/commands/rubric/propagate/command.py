@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import ValidationError
 
 from voirdire.commands import options
-from voirdire.commands.arguments import PathArgument, as_list, as_model, as_models, check_base_url
-from voirdire.commands.rubric.arguments import as_rubric, refuse_several
+from voirdire.commands.arguments import PathArgument, as_model, as_models
+from voirdire.commands.rubric.arguments import as_rubric, check_judge
+from voirdire.commands.rubric.kinds import PROPAGATE
 from voirdire.commands.rubric.propagate import preflight
-from voirdire.commands.rubric.propagate.files import write_files
 from voirdire.commands.rubric.propagate.records import PropagationPlan
-from voirdire.commands.rubric.propagate.results import PropagationResult, read_propagation
+from voirdire.commands.rubric.propagate.results import PropagationResult
 from voirdire.commands.rubric.propagate.selection import select
-from voirdire.commands.rubric.propagate.session import PropagationModels, propagate
 from voirdire.commands.rubric.propagate.settings import PRESETS, PropagationSettings
+from voirdire.commands.rubric.propagate.stages import Stages
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.options import Argument, Option
@@ -27,9 +26,8 @@ from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
 from voirdire.preferences import load_pairs
-from voirdire.run import RUNS, RunKind, carry_out
+from voirdire.run import RUNS, Run, carry_out
 
-PROPAGATE: RunKind[PropagationResult] = RunKind("rubric propagate", read_propagation, write_files)
 TOY_POLICY = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -82,12 +80,11 @@ def rubric_propagate(
     `settings`, a TOML file or a mapping, changes the `preset`. `sample` limits the pairs that are
     labelled for training. A `reward_model` or an `evaluator` compares, or else the judge does.
     """
-    refuse_several(model=model, policy=policy, evaluator=evaluator, reward_model=reward_model)
+    check_judge(model, connection, policy=policy, evaluator=evaluator, reward_model=reward_model)
     if evaluator and reward_model:
         raise InputError("Give an evaluator or a reward model, but not both.")
     if lower_is_better and not reward_model:
         raise InputError("--lower-is-better needs a --reward-model.")
-    check_base_url(connection, model)
     if evaluator_url and not evaluator:
         raise InputError(
             "An evaluator's URL needs a model too.", fix="Add --evaluator openai/NAME."
@@ -102,8 +99,7 @@ def rubric_propagate(
     policy = None if labels_only else policy or TOY_POLICY
     rubrics = {"old": as_rubric(old), "new": as_rubric(new)}
     chosen = _as_settings(preset, settings, best_of=best_of, train_pairs=sample)
-    sources: list[PathArgument] = as_list(pairs)
-    loaded = load_pairs(sources, domain_field=domain_field)
+    loaded = load_pairs(pairs, domain_field=domain_field)
     selection = select(loaded, benchmark, target, train_on, chosen, seed)
     if benchmark and target:
         notices += loaded.left_out_beside((benchmark, target))
@@ -112,20 +108,20 @@ def rubric_propagate(
     else:
         preflight.check_trainable(selection, chosen.training, gpus)
 
-    judge, referee = _judge_and_referee(
-        model or TOY_MODEL,
-        evaluator,
-        evaluator_url,
-        connection,
-        progress,
-        budget,
-    )
-    cast = PropagationModels(
-        judge=judge,
-        policy=preflight.find_policy(policy) if policy else None,
-        evaluator=preflight.find_reward_model(reward_model) if reward_model else referee,
-    )
-    asked = PropagationPlan(
+    model = model or TOY_MODEL
+    if evaluator and evaluator_url:
+        judge = as_model(model, connection, progress, budget)
+        referee = as_model(evaluator, replace(connection, base_url=evaluator_url), progress, budget)
+        if referee.name == judge.name and referee.identity != judge.identity:
+            raise InputError(
+                f"The judge and the evaluator are two models with one name, {judge.name}."
+            )
+    else:
+        opened = as_models([model, evaluator or model], connection, progress, budget)
+        judge, referee = opened[model], opened[evaluator or model]
+    base = preflight.find_policy(policy) if policy else None
+    comparer = preflight.find_reward_model(reward_model) if reward_model else referee
+    plan = PropagationPlan(
         rubrics=rubrics,
         judge=judge.name,
         policy=policy,
@@ -136,8 +132,11 @@ def rubric_propagate(
         gpus=gpus,
         notices=(*loaded.notices, *notices),
     )
-    asked = replace(asked, notices=(*_notices(asked), *asked.notices))
-    work = partial(propagate, asked, cast, selection)
+    plan = replace(plan, notices=(*_notices(plan), *plan.notices))
+
+    async def work(run: Run) -> None:
+        await Stages(run, plan, selection).carry_out(base, comparer)
+
     return carry_out(PROPAGATE, work, [judge], out or RUNS / "rubric-propagate", budget, progress)
 
 
@@ -158,27 +157,9 @@ def _as_settings(
         raise InputError(f"A setting is wrong: {explain(error)}") from error
 
 
-def _judge_and_referee(
-    model: str | Model,
-    evaluator: str | Model | None,
-    url: str | None,
-    connection: Connection,
-    progress: Progress,
-    budget: Budget,
-) -> tuple[Model, Model]:
-    if not (evaluator and url):
-        opened = as_models([model, evaluator or model], connection, progress, budget)
-        return opened[model], opened[evaluator or model]
-    judge = as_model(model, connection, progress, budget)
-    referee = as_model(evaluator, replace(connection, base_url=url), progress, budget)
-    if referee.name == judge.name and referee.identity != judge.identity:
-        raise InputError(f"The judge and the evaluator are two models with one name, {judge.name}.")
-    return judge, referee
-
-
-def _notices(asked: PropagationPlan) -> Iterator[str]:
-    yield from toy_notices(asked.judge, *((asked.policy, asked.evaluator) if asked.policy else ()))
-    if asked.policy and asked.evaluator == asked.judge:
+def _notices(plan: PropagationPlan) -> Iterator[str]:
+    yield from toy_notices(plan.judge, *((plan.policy, plan.evaluator) if plan.policy else ()))
+    if plan.policy and plan.evaluator == plan.judge:
         yield (
             "The judge that made the labels also compares the policies, so the win rates are not "
             "independent. Name an --evaluator or a --reward-model."

@@ -24,14 +24,14 @@ def by_scores(scores: Mapping[str, Sequence[float]], best_of: int) -> list[Polic
     def credit(ours: float, theirs: float) -> float:
         return 0.5 if ours == theirs else float(ours > theirs)
 
-    def bout(policy: str, against: str) -> PolicyComparison:
+    def compared(policy: str, against: str) -> PolicyComparison:
         ours, theirs = scores[policy], scores[against]
         if not ours or not theirs:
             return PolicyComparison(policy, against, None, None)
         best = credit(max(ours[:best_of]), max(theirs[:best_of]))
         return PolicyComparison(policy, against, credit(fmean(ours), fmean(theirs)), best)
 
-    return [bout(*match) for match in MATCHES]
+    return [compared(*match) for match in MATCHES]
 
 
 async def by_judge(
@@ -60,12 +60,12 @@ async def by_judge(
         return holder
 
     best = {policy: await champion(answers) for policy, answers in samples.items()}
-    bouts = []
+    comparisons = []
     for policy, against in MATCHES:
         meetings = zip(samples[policy], samples[against], strict=True)
         credits = [won for each in meetings if (won := await credit(*each)) is not None]
         mean = fmean(credits) if credits else None
-        bouts.append(
+        comparisons.append(
             PolicyComparison(policy, against, mean, await credit(best[policy], best[against]))
         )
-    return bouts, Outcome.FAILED in outcomes
+    return comparisons, Outcome.FAILED in outcomes

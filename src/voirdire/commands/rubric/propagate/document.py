@@ -20,9 +20,9 @@ from voirdire.render.estimates import with_interval
 
 
 def document(result: PropagationResult) -> Document:
-    asked = result.asked
-    old, new = asked.rubrics["old"], asked.rubrics["new"]
-    training = f", training {asked.policy}" if asked.policy else ""
+    plan = result.plan
+    old, new = plan.rubrics["old"], plan.rubrics["new"]
+    training = f", training {plan.policy}" if plan.policy else ""
     return Document(
         f"Rubric propagation of {old.name} to {new.name}{training}",
         [
@@ -125,7 +125,7 @@ def _labels(result: PropagationResult) -> Table:
     return Table(
         ("Rubric", ">Kept", ">Ties", ">Position bias", ">Unanswered", ">Agreement"),
         rows,
-        f"Labels by {result.asked.judge}: the edit reverses {result.reversed_labels:,}",
+        f"Labels by {result.plan.judge}: the edit reverses {result.reversed_labels:,}",
     )
 
 
@@ -158,9 +158,9 @@ def _win_rates(result: PropagationResult) -> Table:
         )
         for each in result.win_rates
     ]
-    best = f">Best of {result.asked.settings.best_of}"
+    best = f">Best of {result.plan.settings.best_of}"
     return Table(
         ("Domain", "Policies", ">Prompts", ">Mean", best),
         rows,
-        f"Win rates by {result.asked.evaluator} (50% is level)",
+        f"Win rates by {result.plan.evaluator} (50% is level)",
     )

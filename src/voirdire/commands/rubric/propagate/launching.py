@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from voirdire.commands.rubric.propagate.jobs import JOBS, Job, Train
@@ -12,7 +12,7 @@ from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.progress import Progress
 from voirdire.files.writing import write_text
 
-EVENT = "voirdire-event "
+_EVENT = "voirdire-event "
 """Starts the lines of the child's output that are meant for the parent."""
 
 _WORKER = ("-m", "voirdire.commands.rubric.propagate.worker")
@@ -54,8 +54,8 @@ async def _run(
         assert child.stdout
         try:
             async for line in child.stdout:
-                if line.startswith(EVENT.encode()):
-                    _relay(json.loads(line[len(EVENT) :]), progress)
+                if line.startswith(_EVENT.encode()):
+                    _relay(json.loads(line[len(_EVENT) :]), progress)
             await child.wait()
         finally:
             if child.returncode is None:
@@ -77,3 +77,20 @@ def _relay(event: list[object], progress: Progress) -> None:
             progress.advance()
         case ["refuse", str(message), str(fix)]:
             raise InputError(message, fix=fix)
+
+
+def is_leader() -> bool:
+    return os.environ.get("RANK", "0") == "0"
+
+
+def tell(*event: object) -> None:
+    """From the child, to `_relay` in its parent."""
+    if is_leader():
+        print(f"\n{_EVENT}{json.dumps(event)}", flush=True)
+
+
+def tracked[Item](activity: str, items: Sequence[Item]) -> Iterator[Item]:
+    tell("begin", activity, len(items))
+    for item in items:
+        yield item
+        tell("advance")

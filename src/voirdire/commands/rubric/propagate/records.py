@@ -8,7 +8,6 @@ from voirdire.core.pairs import Side
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.judges.verdicts import Judgement
 
-COMMAND = "rubric propagate"
 RUBRICS = ("old", "new")
 """Also the names of the policies that are trained on their labels."""
 UNTRAINED = "untrained"

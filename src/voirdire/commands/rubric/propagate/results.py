@@ -17,10 +17,9 @@ from voirdire.commands.rubric.propagate.records import (
     PropagationPlan,
     Trained,
 )
-from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.pairs import Side
-from voirdire.run import RunResult, facts_of
+from voirdire.run import RunResult, facts_of, plan_of
 from voirdire.stats.intervals import ALPHA, Estimate, lower_bound, mean, upper_bound
 from voirdire.store import Store
 
@@ -67,7 +66,7 @@ class WinRate:
 
 @dataclass(frozen=True, slots=True)
 class PropagationResult(RunResult):
-    asked: PropagationPlan
+    plan: PropagationPlan
     labels: list[LabelCount]
     reversed_labels: int
     trained: list[Trained]
@@ -76,13 +75,13 @@ class PropagationResult(RunResult):
     notices: list[str]
 
     def to_dict(self) -> dict[str, Any]:
-        asked = self.asked
+        plan = self.plan
         return {
-            "judge": asked.judge,
-            "policy": asked.policy,
-            "evaluator": asked.evaluator if asked.policy else None,
-            "settings": asked.settings.model_dump(mode="json"),
-            "seed": asked.seed,
+            "judge": plan.judge,
+            "policy": plan.policy,
+            "evaluator": plan.evaluator if plan.policy else None,
+            "settings": plan.settings.model_dump(mode="json"),
+            "seed": plan.seed,
             "calls": self.calls,
             "labels": [
                 asdict(each) | {"file": str(labels_path(self.folder, each.rubric))}
@@ -98,26 +97,24 @@ class PropagationResult(RunResult):
 
 
 def read_propagation(store: Store, run: str) -> PropagationResult:
-    asked = store.get(run, PropagationPlan)
-    if asked is None:
-        raise InputError(f"{store.folder} holds no such run of rubric propagate.")
+    plan = plan_of(store, run, PropagationPlan)
     labelled = list(store.all(run, Labelled))
     margins = {each.id: each.by_policy for each in store.all(run, Margins)}
-    contests = list(store.all(run, PromptComparisons))
+    prompts = list(store.all(run, PromptComparisons))
     trained = [each for policy in RUBRICS if (each := store.get(run, Trained, policy))]
     counts = [count_labels(labelled, rubric) for rubric in RUBRICS]
     outcomes = {one.outcome for each in labelled for one in each.judgements.values()}
-    compared = bool(contests) and not any(each.calls_failed for each in contests)
+    compared = bool(prompts) and not any(each.calls_failed for each in prompts)
     is_labelled = bool(labelled) and Outcome.FAILED not in outcomes
     return PropagationResult(
-        **facts_of(store, run, has_every_answer=is_labelled and (compared or not asked.policy)),
-        asked=asked,
+        **facts_of(store, run, has_every_answer=is_labelled and (compared or not plan.policy)),
+        plan=plan,
         labels=counts,
         reversed_labels=sum(bool(_label(each, DISPUTED)) for each in labelled if not each.held_out),
         trained=trained,
         movements=list(_movements(labelled, margins)),
-        win_rates=list(_win_rates(contests)),
-        notices=[*asked.notices, *_cautions(counts, trained, margins)],
+        win_rates=list(_win_rates(prompts)),
+        notices=[*plan.notices, *_cautions(counts, trained, margins)],
     )
 
 
@@ -157,17 +154,17 @@ def _movements(
             yield Movement(group, policy, labels, len(values), margin)
 
 
-def _win_rates(contests: Sequence[PromptComparisons]) -> Iterator[WinRate]:
-    for group, match in product(sorted({each.group for each in contests}), MATCHES):
-        bouts = [
-            bout
-            for contest in contests
-            for bout in contest.bouts
-            if contest.group == group and (bout.policy, bout.against) == match
+def _win_rates(prompts: Sequence[PromptComparisons]) -> Iterator[WinRate]:
+    for group, match in product(sorted({each.group for each in prompts}), MATCHES):
+        found = [
+            each
+            for prompt in prompts
+            for each in prompt.bouts
+            if prompt.group == group and (each.policy, each.against) == match
         ]
-        whole = [bout for bout in bouts if bout.mean is not None and bout.best is not None]
+        whole = [each for each in found if each.mean is not None and each.best is not None]
         means, bests = _share([each.mean for each in whole]), _share([each.best for each in whole])
-        yield WinRate(group, *match, len(whole), len(bouts) - len(whole), means, bests)
+        yield WinRate(group, *match, len(whole), len(found) - len(whole), means, bests)
 
 
 def _share(credits: Sequence[float | None]) -> Estimate | None:

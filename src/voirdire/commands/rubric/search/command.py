@@ -6,31 +6,30 @@ from pathlib import Path
 from typing import Annotated
 
 from voirdire.commands import options
-from voirdire.commands.arguments import PathArgument, as_list, as_models, check_base_url
-from voirdire.commands.rubric.arguments import refuse_several
-from voirdire.commands.rubric.page import write_rubric_page
-from voirdire.commands.rubric.search.files import write_files
-from voirdire.commands.rubric.search.records import Findings, LeftOut, SearchPlan
-from voirdire.commands.rubric.search.results import SearchResult, read_search
-from voirdire.commands.rubric.search.rewriting import ModelRewriter
+from voirdire.commands.arguments import PathArgument, as_list, as_models
+from voirdire.commands.rubric.arguments import check_judge
+from voirdire.commands.rubric.kinds import SEARCH
+from voirdire.commands.rubric.search.results import (
+    Findings,
+    LeftOut,
+    SearchPlan,
+    SearchResult,
+)
+from voirdire.commands.rubric.search.rewriting import Rewriter
 from voirdire.commands.rubric.search.scoring import Scorer
 from voirdire.commands.rubric.search.search import search
-from voirdire.commands.rubric.search.settings import SearchSettings, preset_named
+from voirdire.commands.rubric.search.settings import PRESETS, SearchSettings
 from voirdire.commands.rubric.search.splits import split_pairs
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.options import Argument, Option, OptionsOf
 from voirdire.core.progress import SILENT, Progress
-from voirdire.judges.judge import ModelJudge
+from voirdire.judges.judge import Judge
 from voirdire.judges.rubric import JudgeRubric
 from voirdire.models.base import Model
 from voirdire.models.registry import TOY_MODEL, Connection
 from voirdire.preferences import load_pairs
-from voirdire.run import RUNS, Run, RunKind, carry_out
-
-SEARCH: RunKind[SearchResult] = RunKind(
-    "rubric search", read_search, write_files, write_without_result=write_rubric_page
-)
+from voirdire.run import RUNS, Run, carry_out
 
 
 def rubric_search(
@@ -66,16 +65,16 @@ def rubric_search(
     """
     if not repair and not (benchmark and target):
         raise InputError("A search needs two domains.", fix="Give --benchmark and --target.")
-    refuse_several(model=model, rewriter=rewriter)
-    check_base_url(connection, model)
-    settings = preset_named(preset) if isinstance(preset, str) else preset
+    check_judge(model, connection, rewriter=rewriter)
+    settings = PRESETS.get(preset) if isinstance(preset, str) else preset
+    if settings is None:
+        raise InputError(f"There is no preset {preset!r}.", fix=f"Choose {' or '.join(PRESETS)}.")
     if sizes:
         settings = replace(settings, first_children=sizes.get("children", settings.first_children))
         settings = replace(settings, **sizes)
     start = JudgeRubric.read(Path(rubric))
     named = {domain for domain in (benchmark, target) if domain}
-    sources: list[PathArgument] = as_list(pairs)
-    loaded = load_pairs(sources, domain_field=domain_field)
+    loaded = load_pairs(pairs, domain_field=domain_field)
     splits = split_pairs(loaded, named, others=repair, held_out=settings.held_out, seed=seed)
     notices = [*loaded.notices, *loaded.left_out_beside(splits.train)]
     if unlabelled := len(loaded) - loaded.labelled:
@@ -89,8 +88,8 @@ def rubric_search(
 
     async def work(run: Run) -> None:
         """Every choice is seeded, so to resume is to replay the cache."""
-        rewriting = ModelRewriter(run.asker(editor), dry_run=run.is_dry)
-        scorers = {each.model.name: Scorer(ModelJudge(each), progress) for each in run.askers}
+        rewriting = Rewriter(run.asker(editor), dry_run=run.is_dry)
+        scorers = {each.model.name: Scorer(Judge(each), progress) for each in run.askers}
         run.begin(run.identify(plan, start.text, splits), plan)
         run.put(LeftOut(tuple(notices)))
         # Asking a failed call again could crown another winner, and look at the test split twice.

@@ -1,11 +1,12 @@
-"""A rubric search, as a document."""
+"""A rubric search, as a document and as files."""
 
+import json
 from collections.abc import Iterator
 from itertools import groupby
 
 from voirdire.commands.rubric.blocks import the_edit, tone_of
-from voirdire.commands.rubric.search.records import Measure
-from voirdire.commands.rubric.search.results import SearchResult
+from voirdire.commands.rubric.search.results import Measure, SearchResult
+from voirdire.files.writing import write_text
 from voirdire.models.registry import toy_notices
 from voirdire.render.charts import Interval, Intervals, Plane, Point
 from voirdire.render.document import (
@@ -35,6 +36,17 @@ _ADVICE = {
 def document(result: SearchResult) -> Document:
     title = f"Rubric search from {result.plan.rubric}, judged by {result.plan.judge}"
     return Document(title, list(_blocks(result)))
+
+
+def write_search_files(result: SearchResult) -> None:
+    write_text(result.folder / "search.json", json.dumps(result.to_dict(), indent=1) + "\n")
+    winner = result.winner.text if result.winner else None
+    for name, text in ((WINNER, winner), ("control.txt", result.findings.control)):
+        if text:
+            write_text(result.folder / name, f"{text}\n")
+        else:
+            # An earlier search in this folder must not pass for this one's.
+            (result.folder / name).unlink(missing_ok=True)
 
 
 def _blocks(result: SearchResult) -> Iterator[Block]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from voirdire.core.errors import InputError
 from voirdire.core.grade import Ungraded
@@ -52,16 +51,7 @@ class ShownMistake:
         return _tagged("case", "\n".join(_tagged(*part) for part in parts.items() if part[1]))
 
 
-class Rewriter(Protocol):
-    async def refine(
-        self, rubric: JudgeRubric, cases: Sequence[ShownMistake]
-    ) -> str | Ungraded: ...
-
-    async def reword(self, rubric: JudgeRubric, words: int) -> str | Ungraded:
-        """The same meaning, at about that length."""
-
-
-class ModelRewriter:
+class Rewriter:
     def __init__(self, asker: Asker, *, dry_run: bool = False) -> None:
         self._asker = asker
         self._dry_run = dry_run
@@ -70,6 +60,7 @@ class ModelRewriter:
         return await self._edit(_REFINE, rubric, cases, len(rubric.text.split()))
 
     async def reword(self, rubric: JudgeRubric, words: int) -> str | Ungraded:
+        """The same meaning, at about that length."""
         return await self._edit(_REWORD.format(words=words), rubric, (), words)
 
     async def _edit(

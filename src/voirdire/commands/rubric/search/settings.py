@@ -38,9 +38,3 @@ PRESETS = {
     "default": SearchSettings(),
     "paper": SearchSettings(rounds=4, parents=10, first_children=12, children=4, first_heat=None),
 }
-
-
-def preset_named(name: str) -> SearchSettings:
-    if name not in PRESETS:
-        raise InputError(f"There is no preset {name!r}.", fix=f"Choose {' or '.join(PRESETS)}.")
-    return PRESETS[name]

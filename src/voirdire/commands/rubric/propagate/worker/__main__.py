@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from voirdire.commands.rubric.propagate.jobs import JOBS, Job, Sample, Score, ScorePairs, Train
-from voirdire.commands.rubric.propagate.worker.events import is_leader, tell
+from voirdire.commands.rubric.propagate.launching import is_leader, tell
 from voirdire.commands.rubric.propagate.worker.inference import sample, score, weigh
 from voirdire.commands.rubric.propagate.worker.training import train
 from voirdire.core.errors import VoirdireError

@@ -14,8 +14,8 @@ from voirdire.commands.rubric.propagate.jobs import (
     ScorePairs,
     weights_path,
 )
-from voirdire.commands.rubric.propagate.worker.events import tracked
-from voirdire.commands.rubric.propagate.worker.tokens import exchange_tokens, fits, prompt_tokens
+from voirdire.commands.rubric.propagate.labelling import turn
+from voirdire.commands.rubric.propagate.launching import tracked
 from voirdire.core.errors import InputError
 from voirdire.models.local.checkpoint import find_checkpoint
 from voirdire.models.local.loading import load
@@ -29,7 +29,7 @@ def weigh(job: ScorePairs, stages: Path) -> list[float | None]:
     def log_odds(prompt: str, *answers: str) -> float | None:
         if not fits(tokenizer, job.max_length, prompt, *answers):
             return None
-        first, second = (exchange_tokens(tokenizer, prompt, each) for each in answers)
+        first, second = (_exchange_tokens(tokenizer, prompt, each) for each in answers)
         # The start that both share is as likely in one as in the other.
         differing = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
         start = next(differing, min(len(first), len(second)))
@@ -50,7 +50,7 @@ def sample(job: Sample, stages: Path) -> list[list[str]]:
     network, tokenizer = _load_policy(job.policy, stages)
 
     def answers(prompt: str) -> list[str]:
-        ids = torch.tensor([prompt_tokens(tokenizer, prompt)], device=network.device)
+        ids = torch.tensor([_prompt_tokens(tokenizer, prompt)], device=network.device)
         if ids.shape[1] > job.max_length:
             return []
         # Every policy gets the same luck, so their answers differ only where they do.
@@ -88,7 +88,7 @@ def score(job: Score, stages: Path) -> list[list[float]]:
 
     def rewards(prompt: str, answers: list[str]) -> list[float]:
         texts = [
-            exchange_tokens(tokenizer, prompt, each)
+            _exchange_tokens(tokenizer, prompt, each)
             if tokenizer.chat_template
             else tokenizer(prompt, each)["input_ids"]
             for each in answers
@@ -109,3 +109,18 @@ def _load_policy(policy: PolicyModel, stages: Path) -> tuple[Any, Any]:
         return load(find_checkpoint(str(weights)))
     network, tokenizer = load(policy.base)
     return PeftModel.from_pretrained(network, weights).eval(), tokenizer
+
+
+def _prompt_tokens(tokenizer: Any, prompt: str) -> list[int]:
+    """This and the next make tokens the way that trl does."""
+    turns = turn("user", prompt)
+    return list(tokenizer.apply_chat_template(turns, add_generation_prompt=True)["input_ids"])
+
+
+def _exchange_tokens(tokenizer: Any, prompt: str, answer: str) -> list[int]:
+    turns = turn("user", prompt) + turn("assistant", answer)
+    return list(tokenizer.apply_chat_template(turns)["input_ids"])
+
+
+def fits(tokenizer: Any, max_length: int, prompt: str, *answers: str) -> bool:
+    return all(len(_exchange_tokens(tokenizer, prompt, each)) <= max_length for each in answers)

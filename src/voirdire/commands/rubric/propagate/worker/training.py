@@ -12,9 +12,9 @@ from trl.trainer.dpo_config import DPOConfig
 from trl.trainer.dpo_trainer import DPOTrainer
 
 from voirdire.commands.rubric.propagate.jobs import Train, weights_path
+from voirdire.commands.rubric.propagate.launching import tell
 from voirdire.commands.rubric.propagate.settings import FEWEST_LABELS, Training
-from voirdire.commands.rubric.propagate.worker.events import tell
-from voirdire.commands.rubric.propagate.worker.tokens import fits
+from voirdire.commands.rubric.propagate.worker.inference import fits
 from voirdire.core.errors import InputError
 from voirdire.models.local.loading import load
 

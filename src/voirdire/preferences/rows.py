@@ -1,18 +1,20 @@
-"""The rows of JSON Lines, JSON arrays and CSV files, one at a time."""
+"""The rows of a file or a data set, one at a time. Parquet and `hf://` need the `data` extra."""
 
 import csv
+import importlib
 import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 from typing import TextIO
 
 import ijson
 from bs4.dammit import EncodingDetector
 from pydantic_core import from_json
 
-from voirdire.core.errors import InputError
+from voirdire.core.errors import InputError, missing_extra
 from voirdire.files.sheets import DELIMITERS, MOST_TITLE_ROWS
 from voirdire.files.text import DEFAULT_ENCODING
 from voirdire.preferences.fields import field_name
@@ -24,9 +26,22 @@ Rows = Iterator[tuple[str, object]]
 _CHUNK = 2**16
 _LONGEST_CELL = 2**30
 _ARRAY = re.compile(r"\s*\[\s*[{\]]")
+HUB = "hf://"
+_BATCH = 256
 
 
-def text_rows(path: Path) -> Rows:
+def rows_of(location: str) -> Rows:
+    path = Path(location).expanduser()
+    try:
+        if location.startswith(HUB):
+            yield from _data_set_rows(location)
+        else:
+            yield from (_parquet_rows if path.suffix.lower() == ".parquet" else _text_rows)(path)
+    except OSError as error:
+        raise InputError(f"Cannot read {location}: {error.strerror or error}.") from error
+
+
+def _text_rows(path: Path) -> Rows:
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is not a file.", fix="Name each file of pairs.")
     with path.open(encoding=_encoding(path), errors="replace") as stream:
@@ -118,3 +133,35 @@ def _header(path: Path, stream: TextIO) -> tuple[int, str, list[str]]:
         "or answer_a and answer_b.",
         fix="Save it as JSON Lines, a JSON array, CSV or Parquet.",
     )
+
+
+def _parquet_rows(path: Path) -> Rows:
+    arrow, parquet = (_imported(name, path) for name in ("pyarrow", "pyarrow.parquet"))
+    with path.open("rb") as stream:
+        try:
+            # Buffered, or a whole row group is read at once, and that can be the whole file.
+            file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            rows = (row for batch in file.iter_batches(_BATCH) for row in batch.to_pylist())
+            yield from ((f"row {number}", row) for number, row in enumerate(rows, start=1))
+        except arrow.ArrowException as error:
+            raise InputError(f"{path} is not readable as Parquet: {error}") from error
+
+
+def _data_set_rows(location: str) -> Rows:
+    """`hf://NAME[:SPLIT[:FOLDER]]`, where the name may be a local folder's path."""
+    datasets = _imported("datasets", location)
+    name, split, folder = [*location.removeprefix(HUB).split(":", 2), "", ""][:3]
+    try:
+        rows = datasets.load_dataset(name, split=split or "train", data_dir=folder or None)
+    except Exception as error:  # Its errors, the hub's and Arrow's have no narrower base.
+        raise InputError(
+            f"Cannot load {location}: {error}", fix=f"Write {HUB}ORG/NAME or {HUB}ORG/NAME:SPLIT."
+        ) from error
+    yield from ((f"row {number}", row) for number, row in enumerate(rows, start=1))
+
+
+def _imported(module: str, source: Path | str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise missing_extra("data", f"Reading {source}") from error
