@@ -20,7 +20,7 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[1] / "src" / "voirdire"
 AREAS = {
     "metrics": (
-        ["auditing/metrics.py", "auditing/verdicts.py", "core/thresholds.py"],
+        ["commands/audit/metrics.py", "commands/audit/verdicts.py", "core/thresholds.py"],
         ["tests/commands/audit/test_metrics.py"],
     ),
     "view": (["defences/view/*.py"], ["tests/defences/test_view_rules.py"]),
@@ -29,7 +29,11 @@ AREAS = {
         ["tests/graders/test_hardened.py"],
     ),
     "gate": (
-        ["auditing/gate.py", "drift/check/evidence.py", "drift/check/results.py"],
+        [
+            "commands/audit/gate.py",
+            "commands/rubric/check/evidence.py",
+            "commands/rubric/check/results.py",
+        ],
         ["tests/commands/audit/test_gate.py", "tests/commands/rubric/test_verdicts.py"],
     ),
 }

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from voirdire.stats.intervals import Estimate
+if TYPE_CHECKING:  # It brings numpy, which `view` and `scan` start without.
+    from voirdire.stats.intervals import Estimate
 
 INK = "currentColor"
 """Black in a file. In a page it follows the text, and so suits the dark theme too."""
