@@ -43,7 +43,8 @@ def run(choice, *codes, models=(), then=None, budget=Budget()):
 
 
 def stored():
-    return b"".join(file.read_bytes() for file in Path("run").iterdir()).decode("latin-1")
+    files = filter(Path.is_file, Path("run").rglob("*"))
+    return b"".join(file.read_bytes() for file in files).decode("latin-1")
 
 
 @pytest.mark.parametrize("choice", ["py:mine:grade", "py:mine.py:grade"])
