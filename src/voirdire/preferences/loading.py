@@ -69,7 +69,6 @@ class Pairs:
     def __init__(
         self, sources: Sequence[PairSource], sample: int | None, seed: int, domain_field: str | None
     ) -> None:
-        self.name = "+".join(source.name for source in sources)
         self.dropped: Counter[str] = Counter()
         """How many records hold no pair to use, by the reason."""
         self.domains: Counter[str] = Counter()

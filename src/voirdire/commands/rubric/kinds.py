@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from voirdire.commands.rubric.blocks import CARRY_ON
 from voirdire.commands.rubric.check.document import document as check
-from voirdire.commands.rubric.check.results import read_check
+from voirdire.commands.rubric.check.results import CheckResult, read_check
 from voirdire.commands.rubric.eval.document import document as evaluation
-from voirdire.commands.rubric.eval.results import read_evaluation
+from voirdire.commands.rubric.eval.results import Evaluation, read_evaluation
 from voirdire.commands.rubric.marks.document import document as marks
-from voirdire.commands.rubric.marks.results import read_marks_shift
+from voirdire.commands.rubric.marks.results import MarksShift, read_marks_shift
 from voirdire.commands.rubric.propagate.document import document as propagation
-from voirdire.commands.rubric.propagate.results import read_propagation
+from voirdire.commands.rubric.propagate.results import PropagationResult, read_propagation
 from voirdire.commands.rubric.search.document import document as search
 from voirdire.commands.rubric.search.document import write_search_files
-from voirdire.commands.rubric.search.results import read_search
+from voirdire.commands.rubric.search.results import SearchResult, read_search
 from voirdire.core.errors import RunStopped
 from voirdire.render.document import Document, Headline
 from voirdire.render.page import write_page
@@ -40,11 +40,11 @@ def _kind[Result: RunResult](
     return RunKind(command, read, write_files, is_useful_in_part, lambda s: _write_page(s, {}))
 
 
-CHECK = _kind("rubric check", read_check, check, is_useful_in_part=True)
-MARKS = _kind("rubric marks", read_marks_shift, marks)
-SEARCH = _kind("rubric search", read_search, search, write_search_files)
-PROPAGATE = _kind("rubric propagate", read_propagation, propagation)
-EVAL = _kind("rubric eval", read_evaluation, evaluation)
+CHECK: RunKind[CheckResult] = _kind("rubric check", read_check, check, is_useful_in_part=True)
+MARKS: RunKind[MarksShift] = _kind("rubric marks", read_marks_shift, marks)
+SEARCH: RunKind[SearchResult] = _kind("rubric search", read_search, search, write_search_files)
+PROPAGATE: RunKind[PropagationResult] = _kind("rubric propagate", read_propagation, propagation)
+EVAL: RunKind[Evaluation] = _kind("rubric eval", read_evaluation, evaluation)
 
 
 def _write_page(store: Store, at_hand: dict[str, Document]) -> None:

@@ -73,9 +73,8 @@ def rubric_check(
     changed pairs: fill it in and call again.
     """
     check_judge(model, connection)
-    margins = {
-        name: each for name, each in (("epsilon", epsilon), ("tau", tau)) if each is not None
-    }
+    given_margins = {"epsilon": epsilon, "tau": tau}
+    margins = {name: each for name, each in given_margins.items() if each is not None}
     if margins and benchmark is None:
         flags = ", ".join(f"--{name}" for name in margins)
         raise InputError(f"{flags} cannot be used without --benchmark.")

@@ -1,7 +1,6 @@
 """A rubric check, as a document."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
 from voirdire.commands.rubric.blocks import the_edit, tone_of, verdict_cell, warnings
@@ -10,7 +9,7 @@ from voirdire.commands.rubric.check.domains import DomainResult
 from voirdire.commands.rubric.check.evidence import LossEvidence
 from voirdire.commands.rubric.check.groups import GroupResult
 from voirdire.commands.rubric.check.labels import stored_labels
-from voirdire.commands.rubric.check.records import Label, PairVerdicts, PastCheck, lean
+from voirdire.commands.rubric.check.records import PairVerdicts, PastCheck, lean
 from voirdire.commands.rubric.check.results import CheckResult, changed_pairs
 from voirdire.core.pairs import AnswerPair
 from voirdire.render.charts import Bar, Bars
@@ -135,21 +134,6 @@ def _agreement(result: CheckResult) -> Iterator[Bar]:
             yield Bar(f"{domain.domain}, {rubric}", share, f"{share:.1%} of {len(earned):,}")
 
 
-@dataclass(frozen=True, slots=True)
-class ChangedPair:
-    pair: AnswerPair
-    verdicts: PairVerdicts | None
-    """None while a person may yet be asked for its label."""
-    label: Label | None
-
-    @property
-    def loss(self) -> float:
-        """Below zero for a gain."""
-        if not (self.verdicts and self.label):
-            return 0
-        return (self.verdicts.move or 0) * (1 - 2 * lean(self.label))
-
-
 def _changed_pairs(result: CheckResult) -> Iterator[Section]:
     """Those whose verdict the edit changed, as far as a labeller may see them."""
     with Store(result.folder) as store:
@@ -159,33 +143,27 @@ def _changed_pairs(result: CheckResult) -> Iterator[Section]:
     blind = {key for each in undecided for key in each.unlabelled}
     domains = []
     for domain in result.domains:
-        changed = [
-            ChangedPair(
-                pairs[each.key],
-                None if each.key in blind else each,
-                each.label or labels.get(each.key),
-            )
-            for each in domain.changes
-        ]
-        if shown := sorted(changed, key=lambda each: -each.loss)[:_MOST_OF_A_DOMAIN]:
+        changed = [each.labelled_by(labels) for each in domain.changes]
+        changed.sort(key=lambda each: 0 if each.key in blind else -each.loss)
+        if shown := changed[:_MOST_OF_A_DOMAIN]:
             title = f"{domain.domain}: {len(shown)} of {len(changed):,}, losses first"
-            domains.append(Section(title, list(map(_pair_section, shown)), folded=True))
+            sections = [_pair_section(pairs[each.key], each, each.key in blind) for each in shown]
+            domains.append(Section(title, sections, folded=True))
     if domains:
         yield Section("Changed pairs", domains)
 
 
-def _pair_section(changed: ChangedPair) -> Section:
-    pair, verdicts, label = changed.pair, changed.verdicts, changed.label
-    if verdicts:
-        fate = "Worse" if changed.loss > 0 else "Better" if changed.loss < 0 else "Changed"
-        old, new, given = (_SAID.get(each, each) for each in (verdicts.old, verdicts.new, label))
-        labelled = f"The label is {given}." if label else "It has no label."
-        note = Text(f"The old rubric chose {old} and the new one {new}. {labelled}")
-    else:
+def _pair_section(pair: AnswerPair, said: PairVerdicts, awaits_label: bool) -> Section:
+    if awaits_label:
         fate = "Awaits a label"
         note = Text(
             "The judge's verdicts are left out, so that they cannot sway the label.", "faint"
         )
+    else:
+        fate = "Worse" if said.loss > 0 else "Better" if said.loss < 0 else "Changed"
+        old, new, given = (_SAID.get(each, each) for each in (said.old, said.new, said.label))
+        labelled = f"The label is {given}." if said.label else "It has no label."
+        note = Text(f"The old rubric chose {old} and the new one {new}. {labelled}")
     answers = [Quote(_cut(pair.answer_a), "Answer A"), Quote(_cut(pair.answer_b), "Answer B")]
     return Section(
         _cut(pair.prompt, _LONGEST_TITLE, "..."),

@@ -14,6 +14,7 @@ from voirdire.commands.rubric.check.records import (
     Screening,
     draw_of,
     lean,
+    worst_of,
 )
 from voirdire.run import plan_of
 from voirdire.stats.intervals import ALPHA
@@ -72,10 +73,6 @@ class DomainResult:
         ]
         by_itself = sum(noisy for _, noisy in changes)
         return Noise(by_itself, len(changes), sign_test(changes) <= ALPHA) if changes else None
-
-
-def worst_of(verdicts: set[GateVerdict]) -> GateVerdict:
-    return "drift" if "drift" in verdicts else "safe" if verdicts == {"safe"} else "undecided"
 
 
 def read_domains(store: Store, run: str) -> tuple[DomainResult, ...]:

@@ -12,7 +12,7 @@ on the first of each prompt.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from voirdire.commands.rubric.check.records import Label, PairVerdicts, lean
+from voirdire.commands.rubric.check.records import Label, PairVerdicts
 from voirdire.stats.distributions import heads_at_least
 from voirdire.stats.intervals import ALPHA
 from voirdire.stats.sequential import Bet, upper_bound
@@ -55,8 +55,8 @@ class LossEvidence:
         if move is None:
             self.unanswered += 1
         elif move:
-            if label := comparison.label or self._labels.get(comparison.key):
-                at_worst = at_best = move * (1 - 2 * lean(label))
+            if (labelled := comparison.labelled_by(self._labels)).label:
+                at_worst = at_best = labelled.loss
                 self.losses.append(at_best)
             else:
                 at_best = -reach

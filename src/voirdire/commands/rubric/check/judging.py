@@ -26,7 +26,7 @@ from voirdire.judges.judge import Judge
 from voirdire.preferences import prompt_key
 from voirdire.run import Run
 
-ASKED_AGAIN = 50
+_ASKED_AGAIN = 50
 _HOPELESSLY_UNANSWERED = 50
 
 
@@ -150,7 +150,7 @@ class CheckRunner:
     async def _measure_noise(self, judged: JudgedPairs, pairs: Sequence[AnswerPair]) -> None:
         if not any(each.move for each in judged.comparisons):
             return
-        sample = pairs[: min(ASKED_AGAIN, len(judged.comparisons))]
+        sample = pairs[: min(_ASKED_AGAIN, len(judged.comparisons))]
         self.run.progress.begin(f"Asking again on {judged.domain}", len(sample))
         again = await together(self.judge.judge(self.plan.old, pair, 1) for pair in sample)
         self.run.progress.advance(len(sample))

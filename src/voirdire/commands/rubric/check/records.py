@@ -1,8 +1,9 @@
 """What a check stores."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, Self
 
 from voirdire.core.errors import InputError
 from voirdire.core.kinds import stored_as
@@ -52,6 +53,10 @@ class CheckPlan:
         return self.old.text == self.new.text
 
 
+def worst_of(verdicts: set[GateVerdict]) -> GateVerdict:
+    return "drift" if "drift" in verdicts else "safe" if verdicts == {"safe"} else "undecided"
+
+
 def draw_of(key: str, seed: int) -> str:
     """Pairs are judged and labelled in the order of this."""
     return digest(seed, key)
@@ -78,6 +83,15 @@ class PairVerdicts:
     def move(self) -> float | None:
         """Towards A if above zero. None unless the judge answered under both rubrics."""
         return None if self.old is None or self.new is None else lean(self.new) - lean(self.old)
+
+    @property
+    def loss(self) -> float:
+        """Of agreement with its label, if it has one. Below zero for a gain."""
+        return (self.move or 0) * (1 - 2 * lean(self.label)) if self.label else 0
+
+    def labelled_by(self, labels: Mapping[str, Label]) -> Self:
+        """Its own label outranks them."""
+        return replace(self, label=self.label or labels.get(self.key))
 
 
 @stored_as("Walk")

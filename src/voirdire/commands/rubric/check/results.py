@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from voirdire.commands.rubric.check.domains import DomainResult, read_domains, worst_of
+from voirdire.commands.rubric.check.domains import DomainResult, read_domains
 from voirdire.commands.rubric.check.groups import GroupResult
 from voirdire.commands.rubric.check.labels import SHEET
 from voirdire.commands.rubric.check.patterns import Direction, cautions, directions
@@ -18,6 +18,7 @@ from voirdire.commands.rubric.check.records import (
     PastCheck,
     Screening,
     read_history,
+    worst_of,
 )
 from voirdire.core.pairs import AnswerPair
 from voirdire.run import RunResult, facts_of, plan_of

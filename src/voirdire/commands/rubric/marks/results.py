@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from voirdire.commands.rubric.check.records import GateVerdict
+from voirdire.commands.rubric.check.records import GateVerdict, worst_of
 from voirdire.commands.rubric.marks.regrading import MarksPlan, Regraded
 from voirdire.core.grade import Outcome
 from voirdire.core.thresholds import FULL_MARKS
@@ -93,10 +93,8 @@ class MarksShift(RunResult):
 
     @property
     def verdict(self) -> GateVerdict:
-        if any(each.verdict == "drift" for each in self.domains):
-            return "drift"
-        settled = {each.verdict for each in self.domains if not each.pooled}
-        return "safe" if settled == {"safe"} and not self.unmeasured else "undecided"
+        said = {each.verdict for each in self.domains if each.verdict == "drift" or not each.pooled}
+        return worst_of(said | {"undecided"} if self.unmeasured else said)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -158,9 +156,7 @@ def _shift(name: str, records: Sequence[Regraded], plan: MarksPlan, alpha: float
     programs = [each for each in different if each.scores]
     if len(programs) < len(graded) and _shift(name, programs, plan, alpha).verdict != "safe":
         verdicts.add("undecided")
-    verdict: GateVerdict = "drift" if "drift" in verdicts else "undecided"
-    if verdicts == {"safe"} or plan.old.rubric == plan.new.rubric:
-        verdict = "safe"
+    verdict: GateVerdict = "safe" if plan.old.rubric == plan.new.rubric else worst_of(verdicts)
     ways = {
         (change > 0) - (change < 0) if beyond >= plan.tolerance or (flip and not usual) else 0
         for change, beyond, flip, usual in zip(changes, beyond_noise, flips, noise, strict=True)

@@ -1,6 +1,6 @@
 """`rubric propagate`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -89,12 +89,10 @@ def rubric_propagate(
         raise InputError(
             "An evaluator's URL needs a model too.", fix="Add --evaluator openai/NAME."
         )
-    later = {"--policy": policy, "--evaluator": evaluator, "--reward-model": reward_model}
-    idle = [name for name, given in (later | {"--best-of": best_of}).items() if given]
-    idle += ["--gpus"] * (gpus != 1)
-    notices = [f"--labels-only stops before it needs {', '.join(idle)}."] * (
-        labels_only and bool(idle)
-    )
+    later: dict[str, object] = {"--policy": policy, "--evaluator": evaluator}
+    later |= {"--reward-model": reward_model, "--best-of": best_of, "--gpus": gpus != 1}
+    idle = ", ".join(name for name, given in later.items() if given and labels_only)
+    notices = [f"--labels-only stops before it needs {idle}."] if idle else []
     evaluator, reward_model = (None, None) if labels_only else (evaluator, reward_model)
     policy = None if labels_only else policy or TOY_POLICY
     rubrics = {"old": as_rubric(old), "new": as_rubric(new)}
@@ -121,18 +119,24 @@ def rubric_propagate(
         judge, referee = opened[model], opened[evaluator or model]
     base = preflight.find_policy(policy) if policy else None
     comparer = preflight.find_reward_model(reward_model) if reward_model else referee
+    compared_by = reward_model or referee.name
+    cautions = [*toy_notices(judge.name, *((policy, compared_by) if policy else ()))]
+    if policy and compared_by == judge.name:
+        cautions.append(
+            "The judge that made the labels also compares the policies, so the win rates are not "
+            "independent. Name an --evaluator or a --reward-model."
+        )
     plan = PropagationPlan(
         rubrics=rubrics,
         judge=judge.name,
         policy=policy,
-        evaluator=reward_model or referee.name,
+        evaluator=compared_by,
         lower_is_better=lower_is_better,
         settings=chosen,
         seed=seed,
         gpus=gpus,
-        notices=(*loaded.notices, *notices),
+        notices=(*cautions, *loaded.notices, *notices),
     )
-    plan = replace(plan, notices=(*_notices(plan), *plan.notices))
 
     async def work(run: Run) -> None:
         await Stages(run, plan, selection).carry_out(base, comparer)
@@ -155,12 +159,3 @@ def _as_settings(
         return PropagationSettings.model_validate(values | given)
     except ValidationError as error:
         raise InputError(f"A setting is wrong: {explain(error)}") from error
-
-
-def _notices(plan: PropagationPlan) -> Iterator[str]:
-    yield from toy_notices(plan.judge, *((plan.policy, plan.evaluator) if plan.policy else ()))
-    if plan.policy and plan.evaluator == plan.judge:
-        yield (
-            "The judge that made the labels also compares the policies, so the win rates are not "
-            "independent. Name an --evaluator or a --reward-model."
-        )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from voirdire.commands.rubric.propagate import comparison
 from voirdire.commands.rubric.propagate.jobs import (
+    Job,
     PolicyModel,
     Sample,
     Score,
@@ -105,7 +106,7 @@ class Stages:
         policies[UNTRAINED] = PolicyModel(base)
         pairs = [(p.prompt, p.answer_a, p.answer_b) for _, p in self.selection.held_out]
         prompts = [prompt for _, prompt in self.selection.prompts]
-        measurings = {
+        pair_scorings = {
             name: ScorePairs(each, pairs, settings.max_length) for name, each in policies.items()
         }
         samplings = {
@@ -117,10 +118,10 @@ class Stages:
             for name, each in samplings.items()
             if isinstance(referee, Checkpoint)
         }
-        jobs = (*trainings.values(), *measurings.values(), *samplings.values(), *scorings.values())
-        await run_jobs(jobs, self._folder, self.run.progress)
+        jobs: list[Job] = [*trainings.values(), *pair_scorings.values(), *samplings.values()]
+        await run_jobs([*jobs, *scorings.values()], self._folder, self.run.progress)
         self._record_training(trainings)
-        self._record_margins(measurings)
+        self._record_margins(pair_scorings)
         answers = {name: job.result(self._folder) for name, job in samplings.items()}
         if isinstance(referee, Checkpoint):
             self._record_scores(scorings, answers)
@@ -133,8 +134,8 @@ class Stages:
             weights = str(weights_path(_STAGES, job.name))
             self.run.put(Trained(policy, weights, used, len(job.labels) - used), policy)
 
-    def _record_margins(self, measurings: dict[str, ScorePairs]) -> None:
-        odds = {name: job.result(self._folder) for name, job in measurings.items()}
+    def _record_margins(self, pair_scorings: dict[str, ScorePairs]) -> None:
+        odds = {name: job.result(self._folder) for name, job in pair_scorings.items()}
         for place, (_, pair) in enumerate(self.selection.held_out):
             before = odds[UNTRAINED][place]
             margins = {

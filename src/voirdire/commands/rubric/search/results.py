@@ -23,10 +23,6 @@ class Goal:
     """The benchmark, or in a repair every other domain."""
     repair: bool = False
 
-    @property
-    def direction(self) -> int:
-        return 1 if self.repair else -1
-
 
 @stored_as("SearchPlan")
 @dataclass(frozen=True, slots=True)

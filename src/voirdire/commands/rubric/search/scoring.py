@@ -104,7 +104,8 @@ class Ranking:
     def gain(self, rubric: JudgeRubric, pairs: ByDomain) -> float:
         """How far the target has moved the way that the goal wants."""
         change = self._change(rubric, pairs[self.goal.target])
-        return -math.inf if change is None else self.goal.direction * change
+        direction = 1 if self.goal.repair else -1
+        return -math.inf if change is None else direction * change
 
     def holding(self, rubric: JudgeRubric, pairs: ByDomain) -> float:
         """The worst change among the guarded domains: a gain in one never pays for a loss."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voirdire.commands.rubric.propagate.jobs import JOBS, Job, Sample, Score, ScorePairs, Train
 from voirdire.commands.rubric.propagate.launching import is_leader, tell
-from voirdire.commands.rubric.propagate.worker.inference import sample, score, weigh
+from voirdire.commands.rubric.propagate.worker.inference import sample, score, score_pairs
 from voirdire.commands.rubric.propagate.worker.training import train
 from voirdire.core.errors import VoirdireError
 
@@ -18,7 +18,7 @@ def do(job: Job, stages: Path) -> None:
             if is_leader():
                 job.finish(stages, pairs)
         case ScorePairs():
-            job.finish(stages, weigh(job, stages))
+            job.finish(stages, score_pairs(job, stages))
         case Sample():
             job.finish(stages, sample(job, stages))
         case Score():

@@ -23,7 +23,7 @@ from voirdire.store import digest
 
 
 @torch.no_grad()
-def weigh(job: ScorePairs, stages: Path) -> list[float | None]:
+def score_pairs(job: ScorePairs, stages: Path) -> list[float | None]:
     network, tokenizer = _load_policy(job.policy, stages)
 
     def log_odds(prompt: str, *answers: str) -> float | None:
