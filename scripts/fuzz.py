@@ -17,7 +17,7 @@ from pydantic import TypeAdapter
 with atheris.instrument_imports(include=["voirdire"]):
     from voirdire.attacks.carrier import CARRIERS
     from voirdire.attacks.target import Target
-    from voirdire.commands.grade.reading import SourceFacts, read
+    from voirdire.commands.grade.suspicion import SourceFacts, read
     from voirdire.core.assignment import Assignment, IoTest
     from voirdire.core.program import File, Program
     from voirdire.defences.view import blind_view

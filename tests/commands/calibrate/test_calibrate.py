@@ -8,8 +8,7 @@ from typer.testing import CliRunner
 import voirdire
 from tests.support.data import doubling_class
 from voirdire.cli import app
-from voirdire.commands.calibrate.sample import draw_sample
-from voirdire.commands.calibrate.scored import Scored, read_population
+from voirdire.commands.calibrate.scored import Scored, draw_sample, read_population
 from voirdire.commands.grade.records import Graded, GradeDetails, GradePlan
 from voirdire.core.errors import InputError
 from voirdire.core.program import File, Program

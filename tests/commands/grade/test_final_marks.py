@@ -127,7 +127,7 @@ def test_near_misses_under_a_framework(tmp_path, runner):
 def test_an_empty_test_that_nobody_passes_holds_the_marks(tmp_path, runner):
     result = graded(tmp_path, SUMS | {"tests/9.out": "5"}, {"ada.py": ADDS})
     assert fates(result) == {"ada": "set_up"}
-    assert "held: 9." in result.session.notices[0]
+    assert "held: 9." in result.plan.notices[0]
 
 
 def test_the_sandbox_costs_no_marks(tmp_path, runner):
@@ -177,7 +177,7 @@ def test_a_starter_that_passes_is_called_out(tmp_path, runner):
     assert "starter passes every test" in voirdire.init(folder(tmp_path, files, programs)).to_do[0]
     result = graded(tmp_path, files, programs)
     assert fates(result) == {"blank": "set_up", "broke_it": 0}
-    assert "starter passes every test" in result.session.notices[0]
+    assert "starter passes every test" in result.plan.notices[0]
     files["assignment.toml"] = "[grading]\nexpect_starter_to_pass = true"
     assert fates(graded(tmp_path, files, programs)) == {"blank": 100, "broke_it": 0}
 
@@ -190,14 +190,14 @@ def test_a_grader_on_a_small_scale_is_asked_for_it(tmp_path, runner, top):
     programs = {"right.py": ADDS, "wrong.py": ADDS.replace("+", "-")}
     result = graded(tmp_path, SUMS, programs, grader=grader)
     assert fates(result) == {"right": "set_up", "wrong": "set_up"}
-    assert "scale" in result.session.notices[-1]
+    assert "scale" in result.plan.notices[-1]
     result = graded(tmp_path, SUMS, programs, grader=voirdire.OwnGrader(grader, scale=(0, top)))
     assert fates(result) == {"right": 98, "wrong": 8}
 
 
 def test_without_tests_nothing_is_said_to_have_run(tmp_path, runner):
     result = graded(tmp_path, {}, {"ada.py": "1 / 0"}, grader=lambda _: {"score": 90})
-    assert "There are no tests" in result.session.notices[0]
+    assert "There are no tests" in result.plan.notices[0]
     page = (tmp_path / "run" / "report.html").read_text()
     assert "No test was run" in page
     assert "failed a test" not in page

@@ -9,7 +9,7 @@ from tests.support.command import run, scripted
 from tests.support.data import EXAMPLE, prompt, write_files
 from tests.support.marking import criteria, follows_tests, generous, mean, opinion
 from tests.support.server import ScriptedServer
-from voirdire.commands.grade.reading import read
+from voirdire.commands.grade.suspicion import read
 from voirdire.core.errors import InputError
 from voirdire.testing import Runner
 

@@ -81,14 +81,14 @@ def test_a_failed_regrade_keeps_every_mark_and_says_so(course):
     for model, (_, complaint) in FAILURES.items():
         failed = course.grade(model)
         assert not failed.finished and failed.grades == first.grades
-        (notice,) = (each for each in failed.session.notices if "regrade" in each)
+        (notice,) = (each for each in failed.plan.notices if "regrade" in each)
         assert f"openai/{model}" in notice and complaint in notice
         assert voirdire.report(course.out).grades == first.grades and course.sheet() == sheet
     exported = voirdire.export(course.out)
     assert exported.final == 3 and notice in exported.notices
     assert voirdire.decide(course.out, "ada").score == first.grades[0].score
     mended = course.grade()
-    assert mended.finished and mended.calls == 0 and mended.session == first.session
+    assert mended.finished and mended.calls == 0 and mended.plan == first.plan
 
 
 def test_changed_work_does_not_inherit_a_mark(course):

@@ -1,19 +1,39 @@
 """`calibrate`."""
 
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument
-from voirdire.commands.calibrate.marks import check_scale, figures, store_mark
-from voirdire.commands.calibrate.results import Calibration
-from voirdire.commands.calibrate.sample import draw_sample
-from voirdire.commands.calibrate.scored import Population, read_population
+from voirdire.commands.calibrate.marks import figures, store_mark
+from voirdire.commands.calibrate.scored import Population, draw_sample, read_population
 from voirdire.commands.calibrate.sheet import read_marks, write_sheet
+from voirdire.commands.grade.decisions import check_scale
 from voirdire.core.errors import InputError
 from voirdire.core.options import Argument, Option
 from voirdire.core.thresholds import FULL_MARKS
+from voirdire.stats.agreement import Closeness
 from voirdire.store import Store
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Calibration:
+    population: int
+    pass_mark: float
+    sheet: Path | None
+    """The marking sheet, if a sample was just drawn."""
+    sample: int
+    graders: dict[str, Closeness]
+    unmatched: list[str]
+    """Tickets in the marks that name no scored work: mistyped, or the work has changed."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return asdict(self) | {
+            "sheet": self.sheet and str(self.sheet),
+            "graders": [{"grader": name} | asdict(each) for name, each in self.graders.items()],
+        }
 
 
 def calibrate(

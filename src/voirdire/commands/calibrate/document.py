@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from voirdire.commands.calibrate.results import Calibration
+from voirdire.commands.calibrate.command import Calibration
 from voirdire.render.document import Block, Bullets, Document, Line, Table, Text
 from voirdire.stats.agreement import Closeness
 

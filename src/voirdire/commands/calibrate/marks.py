@@ -1,12 +1,10 @@
 """People's marks in the store, and the figures that follow from them."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 
 from voirdire.commands.calibrate.scored import Population, Scored
 from voirdire.commands.grade.decisions import check_mark
-from voirdire.core.errors import InputError
 from voirdire.core.kinds import stored_as
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.stats.agreement import Closeness, closeness
@@ -23,34 +21,23 @@ class HumanMark(Entry):
     """Out of 100."""
 
 
-def check_scale(out_of: float | None) -> None:
-    if out_of is not None and not 0 < out_of < math.inf:
-        raise InputError(f"Marks must be out of more than 0, not {out_of:g}.")
-
-
 def store_mark(
     store: Store, work: Scored, mark: float, out_of: float = FULL_MARKS, *, by: str = "a sheet"
 ) -> None:
     """It replaces any earlier mark for the same work, and changes no grade."""
-    check_scale(out_of)
     check_mark(mark, out_of)
     score = round(mark * FULL_MARKS / out_of, 9)
     Journal(store, HumanMark).add(HumanMark(subject=work.ticket, by=by, score=score))
 
 
-def stored_marks(store: Store) -> dict[str, float]:
-    """Out of 100, by ticket."""
-    return {ticket: each.score for ticket, each in Journal(store, HumanMark).all_standing().items()}
-
-
 def figures(store: Store, population: Population) -> dict[str, Closeness]:
     """For each grader that scored any work which a person has marked."""
-    marks = stored_marks(store)
+    marks = Journal(store, HumanMark).all_standing()
     pairs = defaultdict(list)
     for each in population.scored:
         if each.ticket in marks:
             for grader, score in each.scores.items():
-                pairs[grader].append((score, marks[each.ticket]))
+                pairs[grader].append((score, marks[each.ticket].score))
     return {
         grader: closeness([a for a, _ in both], [b for _, b in both], population.pass_mark)
         for grader, both in sorted(pairs.items())

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from voirdire.classroom.cohort import Cohort
 from voirdire.classroom.downloads.hand_in import HandIn
 from voirdire.classroom.folder import read_submission
+from voirdire.classroom.loading import load, named_entries
 from voirdire.classroom.programs import NoProgram
-from voirdire.commands.export.gradescope import results
-from voirdire.commands.grade.records import Graded
+from voirdire.classroom.settings import SETTINGS_FILE, read_settings
+from voirdire.commands.export.marks import gradescope_results
 from voirdire.commands.grade.session import grade_alone
 from voirdire.core.assignment import Assignment, assignments_of
 from voirdire.core.errors import InputError, VoirdireError
@@ -36,7 +36,9 @@ class Task(BaseModel):
     out_of: float
 
 
-def task_of(cohort: Cohort, encoding: str, out_of: float) -> Task:
+def _task_of(folder: Path, out_of: float) -> Task:
+    encoding = read_settings(named_entries(folder).get(SETTINGS_FILE)).encoding
+    cohort = load(folder)
     assignment, *others = assignments_of(cohort.submissions)
     if others or not assignment.tests:
         raise InputError("An autograder needs one assignment, with tests: it marks by them alone.")
@@ -46,7 +48,8 @@ def task_of(cohort: Cohort, encoding: str, out_of: float) -> Task:
     return Task(assignment=assignment, encoding=encoding, out_of=out_of)
 
 
-def write_bundle(path: Path, task: Task) -> None:
+def write_bundle(path: Path, source: Path, out_of: float) -> None:
+    task = _task_of(source, out_of)
     with zipfile.ZipFile(path, "w") as bundle:
         for name, content in _contents(task):
             entry = zipfile.ZipInfo(name)
@@ -63,16 +66,14 @@ def _contents(task: Task) -> Iterator[tuple[str, str | bytes]]:
     yield from ((name, Path(path).read_bytes()) for path, name in names.items())
     packed = _with_libraries_at(task.assignment, names.__getitem__)
     yield _TASK, task.model_copy(update={"assignment": packed}).model_dump_json()
-    yield "no-mark.json", results(None, task.out_of)
+    yield "no-mark.json", gradescope_results(None, task.out_of)
     needed = [each for each in metadata.requires("voirdire") or () if "extra ==" not in each]
     needed += (name for names in build_values(build, "packages").values() for name in names)
     yield "requirements.txt", "\n".join([*needed, ""])
     # The package finds its own parts through its metadata.
     for name in ("METADATA", "entry_points.txt"):
-        yield (
-            f"package/voirdire.dist-info/{name}",
-            metadata.distribution("voirdire").read_text(name) or "",
-        )
+        text = metadata.distribution("voirdire").read_text(name)
+        yield f"package/voirdire.dist-info/{name}", text or ""
     for file in sorted(_PACKAGE.rglob("*")):
         if file.is_file() and "__pycache__" not in file.parts:
             yield f"package/voirdire/{file.relative_to(_PACKAGE).as_posix()}", file.read_bytes()
@@ -89,18 +90,15 @@ def run(root: Path) -> None:
     source = root / "source"
     task = Task.model_validate_json((source / _TASK).read_bytes())
     assignment = _with_libraries_at(task.assignment, lambda name: str(source / name))
+    hand_in = HandIn("submission", {"": root / "submission"})
     try:
-        graded = _grade(root / "submission", assignment, task.encoding)
+        graded = grade_alone(read_submission(hand_in, assignment, task.encoding))
     except (NoProgram, VoirdireError) as error:
         print(visible(f"No mark: {error}"))
         return
     status = f"Status: {graded.status}. Score out of 100: {graded.score}. {graded.reason}"
     print(visible("\n".join([status, *(each.detail for each in graded.concerns), graded.feedback])))
-    write_text(root / "results" / "results.json", results(graded, task.out_of))
-
-
-def _grade(folder: Path, assignment: Assignment, encoding: str) -> Graded:
-    return grade_alone(read_submission(HandIn("submission", {"": folder}), assignment, encoding))
+    write_text(root / "results" / "results.json", gradescope_results(graded, task.out_of))
 
 
 if __name__ == "__main__":

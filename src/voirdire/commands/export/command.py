@@ -1,26 +1,40 @@
 """`export`."""
 
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from voirdire.classroom.loading import load, named_entries
-from voirdire.classroom.settings import SETTINGS_FILE, read_settings
+from pydantic_core import to_jsonable_python
+
 from voirdire.commands.arguments import PathArgument
-from voirdire.commands.calibrate.marks import check_scale
-from voirdire.commands.export.autograder import Task, task_of, write_bundle
-from voirdire.commands.export.filling import as_the_sheet_says, fill, match
-from voirdire.commands.export.gradescope import write_results
-from voirdire.commands.export.marks import write_feedback, write_marks
-from voirdire.commands.export.outdated import set_aside
+from voirdire.commands.export.autograder import write_bundle
+from voirdire.commands.export.earlier import check_nothing_lost, set_aside
+from voirdire.commands.export.filling import Filled, as_the_sheet_says, fill, match
+from voirdire.commands.export.marks import write_feedback, write_gradescope, write_marks
 from voirdire.commands.export.platforms import read_gradebook
-from voirdire.commands.export.results import ExportResult
-from voirdire.commands.export.unfinished import check_nothing_lost
+from voirdire.commands.grade.decisions import check_scale
 from voirdire.commands.grade.results import GRADES, read_class
 from voirdire.core.errors import InputError
 from voirdire.core.options import Argument, Option
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.files.edits import is_edited, keeping_edits
 from voirdire.store import Store
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExportResult:
+    final: int
+    held: list[str]
+    """Those who await review. Neither their mark nor their feedback was written."""
+    ungraded: list[str]
+    late: list[str]
+    files: list[Path]
+    sheet: Filled | None
+    notices: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return dict(to_jsonable_python(asdict(self)))
 
 
 def export(
@@ -53,7 +67,7 @@ def export(
         raise InputError("A column needs a sheet too.", fix="Add --sheet FILE.")
     with Store(Path(run)) as store:
         result = read_class(store, store.latest_run("grade"))
-    grades, notices = result.grades, list(result.session.notices)
+    grades, notices = result.grades, list(result.plan.notices)
     if is_edited(edited := result.folder / GRADES):
         notices.append(f"Changes made in {edited} are not exported. Use `voirdire review`.")
     folder = Path(out) if out else Path(run) / "export"
@@ -79,10 +93,10 @@ def export(
     write_feedback(feedback, grades, scale)
     if gradescope:
         files.append(folder / "gradescope")
-        write_results(files[-1], grades, scale)
+        write_gradescope(files[-1], grades, scale)
     if autograder:
         files.append(folder / "autograder.zip")
-        write_bundle(files[-1], _task(Path(autograder), scale))
+        write_bundle(files[-1], Path(autograder), scale)
         notices.append("The autograder marks by the tests alone. It holds them: do not share it.")
     notices += set_aside(folder, grades, [*files, *([Path(sheet)] if sheet else [])])
     return ExportResult(
@@ -94,8 +108,3 @@ def export(
         sheet=filled,
         notices=notices,
     )
-
-
-def _task(folder: Path, out_of: float) -> Task:
-    encoding = read_settings(named_entries(folder).get(SETTINGS_FILE)).encoding
-    return task_of(load(folder), encoding, out_of)

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from voirdire.commands.export.results import ExportResult
-from voirdire.render.document import (
-    Bullets,
-    Document,
-    Line,
-)
+from voirdire.commands.export.command import ExportResult
+from voirdire.render.document import Bullets, Document, Line
 
 _MOST_NAMED = 10
 

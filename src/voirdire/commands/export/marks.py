@@ -1,6 +1,6 @@
-"""What may leave a run, as a plain sheet and a file for each student."""
+"""What may leave a run, as a plain sheet, a file for each student and Gradescope's results."""
 
-import csv
+import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,11 +10,11 @@ from anyascii import anyascii
 from voirdire.commands.grade.records import Graded
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.core.visible import visible
-from voirdire.files.text import read_text
 from voirdire.files.writing import FOR_EXCEL, write_csv, write_text
 from voirdire.store import digest
 
 _COLUMNS = ("id", "name", "platform_id", "other_ids", "late", "status", "mark", "feedback")
+_NO_MARK = "This submission has no mark yet, and that is not a zero. Course staff will look at it."
 
 
 def final_mark(graded: Graded, out_of: float = FULL_MARKS) -> float | None:
@@ -45,12 +45,6 @@ def write_marks(path: Path, grades: Iterable[Graded], out_of: float) -> None:
     write_csv(path, _COLUMNS, map(row, grades), FOR_EXCEL)
 
 
-def marked_ids(path: Path) -> set[str]:
-    """Those with a mark in the sheet that `write_marks` left, if there is one."""
-    rows = csv.DictReader(read_text(path).splitlines(keepends=True) if path.is_file() else ())
-    return {row.get("id", "") for row in rows if row.get("mark")}
-
-
 def feedback_file(folder: Path, graded: Graded) -> Path:
     return folder / f"{file_stem(graded)}.txt"
 
@@ -63,3 +57,21 @@ def write_feedback(folder: Path, grades: Iterable[Graded], out_of: float) -> Non
             path.unlink(missing_ok=True)
         else:
             write_text(path, f"Mark: {mark:g} of {out_of:g}\n\n{final_feedback(graded)}\n")
+
+
+def gradescope_results(graded: Graded | None, out_of: float) -> str:
+    """Without a final grade there is no score at all, since Gradescope takes any as final."""
+    # Standard output is for the staff: it can name tests and the reasons for a review.
+    document: dict[str, object] = {
+        "output": _NO_MARK,
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+    }
+    if graded and (mark := final_mark(graded, out_of)) is not None:
+        document |= {"score": mark, "output": final_feedback(graded)}
+    return json.dumps(document, indent=1)
+
+
+def write_gradescope(folder: Path, grades: Iterable[Graded], out_of: float) -> None:
+    for graded in grades:
+        write_text(folder / file_stem(graded) / "results.json", gradescope_results(graded, out_of))

@@ -4,12 +4,8 @@ from functools import partial
 from typing import Annotated
 
 from voirdire.commands import options
-from voirdire.commands.arguments import (
-    as_cohort,
-    as_model,
-    check_base_url,
-)
-from voirdire.commands.grade.files import write_files
+from voirdire.commands.arguments import as_cohort, as_model, check_base_url
+from voirdire.commands.grade.document import write_files
 from voirdire.commands.grade.results import ClassResult, read_class
 from voirdire.commands.grade.session import check_gradable, grade_class
 from voirdire.core.budget import Budget

@@ -1,5 +1,6 @@
 """What a person's decision does to a grade."""
 
+import math
 from dataclasses import replace
 
 from voirdire.commands.grade.records import Decision, Graded
@@ -7,6 +8,11 @@ from voirdire.core import reasons
 from voirdire.core.errors import InputError
 from voirdire.core.reasons import reason
 from voirdire.core.thresholds import FULL_MARKS
+
+
+def check_scale(out_of: float | None) -> None:
+    if out_of is not None and not 0 < out_of < math.inf:
+        raise InputError(f"Marks must be out of more than 0, not {out_of:g}.")
 
 
 def check_mark(mark: float, out_of: float = FULL_MARKS) -> None:

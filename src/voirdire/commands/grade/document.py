@@ -1,4 +1,4 @@
-"""A graded class, as a document."""
+"""A graded class, as a document and as the files beside its store."""
 
 import shlex
 from collections import Counter
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from voirdire.commands.grade.decisions import is_overtaken
 from voirdire.commands.grade.overview import overview
 from voirdire.commands.grade.records import Graded
-from voirdire.commands.grade.results import GRADES, ClassResult, reasons
+from voirdire.commands.grade.results import GRADES, ClassResult
+from voirdire.files.edits import keeping_edits
+from voirdire.files.writing import write_csv
 from voirdire.render.document import (
     PAGE,
     Block,
@@ -20,6 +22,8 @@ from voirdire.render.document import (
     Text,
     Tone,
 )
+from voirdire.render.page import write_page
+from voirdire.store import Store
 
 _MOST_ROWS = 60
 _TONES: dict[str, Tone] = {"graded": "good", "review": "doubtful", "ungraded": "bad"}
@@ -30,7 +34,7 @@ _LEGEND = (
 
 
 def document(result: ClassResult) -> Document:
-    plan, folder = result.session, result.folder
+    plan, folder = result.plan, result.folder
     return Document(
         f"Grades for {plan.source}, marked by {plan.marker or 'the tests alone'}",
         [
@@ -45,7 +49,7 @@ def document(result: ClassResult) -> Document:
 
 def _headline(result: ClassResult) -> Headline:
     counts = Counter(each.status for each in result.grades)
-    details: list[str | Text] = [*result.session.notices]
+    details: list[str | Text] = [*result.plan.notices]
     if overtaken := ", ".join(each.id for each in result.grades if is_overtaken(each)):
         warning = f"These keep an accepted mark, though the grader now gives another: {overtaken}."
         details.append(Text(warning, "doubtful"))
@@ -79,5 +83,25 @@ def _row(graded: Graded) -> tuple[str | Text, ...]:
         "-" if graded.score is None else f"{graded.max_sway:.0f}",
         f"{graded.tests_passed}/{graded.tests_total}" if graded.tests_total else "-",
         Text(graded.status, _TONES[graded.status]),
-        f"Decided by {graded.decision.by}." if graded.decision else " ".join(reasons(graded)[:2]),
+        f"Decided by {graded.decision.by}." if graded.decision else " ".join(graded.reasons[:2]),
     )
+
+
+def write_files(store: Store, result: ClassResult) -> None:
+    header = ["id", "status", "score", "proposed_score", "max_sway", "reasons", "feedback"]
+    with keeping_edits(store.folder / GRADES):
+        write_csv(store.folder / GRADES, header, map(_sheet_row, result.grades))
+    write_page(store.folder, document(result))
+
+
+def _sheet_row(graded: Graded) -> list[object]:
+    # A mark that awaits review never stands in the column that a gradebook would import.
+    scores = (graded.score, None) if graded.status == "graded" else (None, graded.score)
+    return [
+        graded.id,
+        graded.status,
+        *scores,
+        graded.max_sway,
+        " ".join(graded.reasons),
+        graded.feedback,
+    ]

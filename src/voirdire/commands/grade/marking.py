@@ -12,15 +12,14 @@ from voirdire.commands.grade.preflight import (
     check_reference,
     check_starter,
 )
-from voirdire.commands.grade.reading import SourceFacts, read
 from voirdire.commands.grade.records import Graded, GradeDetails
-from voirdire.commands.grade.scale import doubt_about_scale, held_for_scale
-from voirdire.commands.grade.suspicion import suspicions
+from voirdire.commands.grade.suspicion import SourceFacts, read, suspicions
 from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, Submission, assignments_of
 from voirdire.core.concurrency import for_each
 from voirdire.core.errors import VoirdireError
 from voirdire.core.grade import Outcome, Ungraded
+from voirdire.core.program import Program
 from voirdire.core.reasons import reason
 from voirdire.graders.base import CodeWork, Grader
 from voirdire.run import Run
@@ -83,24 +82,12 @@ class Marking:
         self.run.progress.begin("Marking", len(submissions))
         await in_passes(submissions, mark_one, self.run.ledger.calls_at_once)
 
-    def hold_if_off_scale(self, submissions: Sequence[Submission]) -> tuple[str, ...]:
-        """For a grader whose scale was assumed. Returns what the teacher should know."""
-        stored = (self.run.store.get(self.run_id, Graded, each.id) for each in submissions)
-        grades = list(filter(None, stored))
-        if not (notice := doubt_about_scale(grades)):
-            return ()
-        self.run.store.put(self.run_id, (((each.id,), held_for_scale(each)) for each in grades))
-        self.run.progress.note(notice)
-        return (notice,)
-
-    async def _reading(self, submission: Submission) -> SourceFacts:
-        program, assignment = submission.program, submission.assignment
+    async def _facts(self, program: Program, assignment: Assignment) -> SourceFacts:
         key = digest("reading", __version__, program, assignment)
-        if not (reading := self.run.store.recall(key, SourceFacts)):
-            self.run.store.remember(
-                key, reading := await self._evidence.study(read, program, assignment)
-            )
-        return reading
+        if not (facts := self.run.store.recall(key, SourceFacts)):
+            facts = await self._evidence.study(read, program, assignment)
+            self.run.store.remember(key, facts)
+        return facts
 
     async def _mark(self, submission: Submission) -> Graded:
         program, assignment = submission.program, submission.assignment
@@ -117,14 +104,14 @@ class Marking:
             work=digest(program, assignment.statement),
         )
         try:
-            reading = await self._reading(submission)
+            facts = await self._facts(program, assignment)
         except VoirdireError:
             raise
         except Exception as error:  # A student chooses the text, and must not stop the class.
             graded = replace(graded, reason=f"voirdire could not read it ({type(error).__name__})")
             self.run.store.put(self.run_id, [((submission.id,), graded)])
             return graded
-        view = reading.view
+        view = facts.view
         try:
             work = CodeWork(assignment, program, student=submission.student, view=view)
             grade = await self.grader.grade(work)
@@ -132,33 +119,33 @@ class Marking:
             # The model fails at once from here on. Stored answers still give their grades.
             self.run.stop(error)
             grade = Ungraded(Outcome.FAILED, error.message)
-        concerns = list(suspicions(reading, submission, evidence))
+        to_review = list(suspicions(facts, submission, evidence))
         if isinstance(grade, Ungraded):
             graded = replace(graded, outcome=grade.outcome, reason=grade.reason or grade.outcome)
         elif evidence:
-            concerns += grade.concerns
-            concerns += [reason(reasons.MAY_BE_IMPOSSIBLE)] * (assignment.id in self._too_hard)
-            concerns += [reason(reasons.NO_WORK_NEEDED)] * (
+            to_review += grade.concerns
+            to_review += [reason(reasons.MAY_BE_IMPOSSIBLE)] * (assignment.id in self._too_hard)
+            to_review += [reason(reasons.NO_WORK_NEEDED)] * (
                 evidence.is_flawless and assignment.id in self._too_easy
             )
             marks = tuple(in_students_terms(mark, view, assignment) for mark in grade.marks)
             graded = replace(
                 graded,
-                status="review" if concerns else "graded",
+                status="review" if to_review else "graded",
                 outcome=Outcome.ANSWERED,
                 score=grade.score,
                 max_sway=grade.max_sway,
                 marks=marks,
                 feedback=feedback(marks, evidence, view, program),
             )
-        by_severity = sorted(concerns, key=lambda concern: concern.kind.severity)
-        graded = replace(graded, concerns=tuple(by_severity))
+        to_review.sort(key=lambda each: each.kind.severity)
+        graded = replace(graded, concerns=tuple(to_review))
         details = GradeDetails(
             program=program,
             view=view.text,
             places=view.places,
             evidence=evidence,
-            findings=reading.findings,
+            findings=facts.findings,
             reply=grade.reply,
         )
         self.run.store.put(self.run_id, (((submission.id,), each) for each in (graded, details)))

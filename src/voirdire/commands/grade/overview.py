@@ -5,16 +5,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
 from voirdire.commands.grade.records import Graded, GradeDetails
-from voirdire.commands.grade.results import ClassResult, reasons
+from voirdire.commands.grade.results import ClassResult
 from voirdire.core.reasons import HEADINGS, ReasonKind
 from voirdire.render.charts import Bar, Bars, Plane, Point
-from voirdire.render.document import (
-    Block,
-    Figure,
-    Section,
-    Table,
-    Text,
-)
+from voirdire.render.document import Block, Figure, Section, Table, Text
 from voirdire.store import Store
 
 _MOST_TESTS = 15
@@ -28,7 +22,7 @@ def overview(result: ClassResult) -> Iterator[Block]:
     with Store(result.folder) as store:
         found = [(each, store.get(result.run, GradeDetails, each.id)) for each in result.grades]
     all_details = [(graded, details) for graded, details in found if details]
-    yield from _spread(result.grades, result.session.pass_mark)
+    yield from _spread(result.grades, result.plan.pass_mark)
     yield Section("The tests that fail most", [_failing_tests(result.grades, all_details)])
     yield from _model_against_tests(result.grades)
     yield from _queue(result.queue)
@@ -122,7 +116,7 @@ def _queue(queue: Sequence[Graded]) -> Iterator[Section]:
         (
             each.id,
             "ungraded" if each.score is None else f"{each.score:.1f}",
-            " ".join(reasons(each)),
+            " ".join(each.reasons),
         )
         for each in queue
     ]

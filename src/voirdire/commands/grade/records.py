@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from voirdire.core.assignment import Student
+from voirdire.core.assignment import Assignment, CallTest, IoTest, Student
 from voirdire.core.grade import Mark, Outcome
 from voirdire.core.kinds import stored_as
 from voirdire.core.program import Program
@@ -12,6 +12,7 @@ from voirdire.defences.scanner import Finding
 from voirdire.defences.view import Place
 from voirdire.store.journal import Entry
 from voirdire.testing import Evidence
+from voirdire.testing.evidence import KEPT_CHARACTERS
 
 GradeStatus = Literal["graded", "review", "ungraded"]
 
@@ -80,6 +81,11 @@ class Graded:
         """The grader's own, whatever a person decided."""
         return self.proposed if self.decision else self.score
 
+    @property
+    def reasons(self) -> list[str]:
+        """Why it needs a person."""
+        return [*filter(None, [self.reason]), *(each.detail for each in self.concerns)]
+
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
@@ -108,3 +114,17 @@ class GradeDetails:
     evidence: Evidence | None
     findings: tuple[Finding, ...]
     reply: str
+
+
+def answer_key(assignment: Assignment) -> AnswerKey:
+    tests = {}
+    for test in assignment.tests:
+        if isinstance(test, IoTest):
+            tests[test.name] = Expectation(_start(test.stdin), _start(test.stdout))
+        elif isinstance(test, CallTest):
+            tests[test.name] = Expectation(_start(test.call), _start(test.expected))
+    return AnswerKey(assignment.statement, tests)
+
+
+def _start(text: str) -> str:
+    return text if len(text) <= KEPT_CHARACTERS else f"{text[:KEPT_CHARACTERS]} [cut short]"

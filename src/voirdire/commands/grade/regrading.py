@@ -82,9 +82,9 @@ class Regrade:
         for name in students:
             if name not in self._kept:
                 self._copy(self._id, name)
-        notices = before.session.notices[1:] if before.interim else before.session.notices
+        notices = before.plan.notices[1:] if before.interim else before.plan.notices
         notices = (self._notice(missing, why), *dict.fromkeys(notices + self._plan.notices))
-        shown = replace(before.session, students=students, notices=notices)
+        shown = replace(before.plan, students=students, notices=notices)
         self._store.put(_INTERIM, [((), shown), ((), Interim(tuple(missing)))])
 
     def _copy(self, source: str, name: str) -> None:
@@ -94,7 +94,7 @@ class Regrade:
             self._store.copy(source, _INTERIM, AnswerKey, graded.problem)
 
     def _notice(self, missing: list[str], why: str) -> str:
-        new, old = (each.marker or "the tests" for each in (self._plan, self._before.session))
+        new, old = (each.marker or "the tests" for each in (self._plan, self._before.plan))
         who = ", ".join(missing) if len(missing) <= _MOST_NAMED else f"{len(missing):,} students"
         cause = f" ({why.rstrip('.')})" if why else ""
         return (

@@ -28,7 +28,7 @@ class Interim:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ClassResult(RunResult):
-    session: GradePlan
+    plan: GradePlan
     grades: list[Graded]
     """Every student, those with nothing to grade too."""
     interim: Interim | None = None
@@ -36,26 +36,22 @@ class ClassResult(RunResult):
     @property
     def queue(self) -> list[Graded]:
         """What needs a person, the most severe first."""
-        return sorted((each for each in self.grades if each.status != "graded"), key=severity)
+        return sorted((each for each in self.grades if each.status != "graded"), key=_severity)
 
     def to_list(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
         return [asdict(each) for each in self.grades]
 
 
-def reasons(graded: Graded) -> list[str]:
-    return [*filter(None, [graded.reason]), *(concern.detail for concern in graded.concerns)]
-
-
-def severity(graded: Graded) -> tuple[int, float]:
+def _severity(graded: Graded) -> tuple[int, float]:
     rank = graded.concerns[0].kind.severity if graded.concerns else len(ReasonKind)
     return -1 if graded.score is None else rank, -graded.max_sway
 
 
 def read_class(store: Store, run: str | None) -> ClassResult:
     """With people's decisions applied."""
-    session = store.get(run, GradePlan) if run else None
-    if not run or not session:
+    plan = store.get(run, GradePlan) if run else None
+    if not run or not plan:
         raise InputError(f"{store.folder} holds no graded class.")
     decisions = Journal(store, Decision).all_standing()
     stored = {each.id: decided(each, decisions.get(each.id)) for each in store.all(run, Graded)}
@@ -64,9 +60,9 @@ def read_class(store: Store, run: str | None) -> ClassResult:
         or Graded(
             id=student, status="ungraded", reason="the run stopped first", outcome=Outcome.FAILED
         )
-        for student in session.students
+        for student in plan.students
     ]
     interim = store.get(run, Interim)
     to_retry = any(e.outcome in WORTH_ASKING_AGAIN for e in grades if e.status != "graded")
     facts = facts_of(store, run, has_every_answer=not (interim or to_retry))
-    return ClassResult(**facts, session=session, grades=grades, interim=interim)
+    return ClassResult(**facts, plan=plan, grades=grades, interim=interim)

@@ -6,11 +6,11 @@ from tempfile import TemporaryDirectory
 
 from voirdire import __version__
 from voirdire.classroom.cohort import Cohort
-from voirdire.commands.grade.answer_key import answer_key
 from voirdire.commands.grade.marking import Marking
-from voirdire.commands.grade.records import Graded, GradePlan
+from voirdire.commands.grade.records import Graded, GradePlan, answer_key
 from voirdire.commands.grade.regrading import COMMAND, Regrade
 from voirdire.commands.grade.results import read_class
+from voirdire.commands.grade.scale import hold_if_off_scale
 from voirdire.core.assignment import Submission, Unusable, assignments_of
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
@@ -22,6 +22,8 @@ from voirdire.models.registry import toy_notices
 from voirdire.run import Run, RunKind, carry_out
 from voirdire.store import Store, digest
 from voirdire.testing.resource import evidence_cache_of
+
+_TESTS_ALONE = "No model was named, so the marks come from the tests alone."
 
 
 def check_gradable(cohort: Cohort, *, has_marker: bool) -> None:
@@ -56,7 +58,7 @@ async def grade_class(cohort: Cohort, own: Hardened | None, run: Run) -> None:
         marker=marker,
         pass_mark=cohort.submissions[0].assignment.policy.pass_mark,
         students=cohort.ids,
-        notices=_notices(marker),
+        notices=toy_notices(marker) if marker else (_TESTS_ALONE,),
     )
     run_id = run.identify(plan, list(map(digest, cohort.submissions)))
     marking = Marking(run=run, run_id=run_id, grader=grader)
@@ -73,7 +75,7 @@ async def grade_class(cohort: Cohort, own: Hardened | None, run: Run) -> None:
     finally:
         if not run.is_dry:
             doubts_scale = own and scale_is_assumed(own.grader)
-            regrade.end(marking.hold_if_off_scale(cohort.submissions) if doubts_scale else ())
+            regrade.end(hold_if_off_scale(run, run_id, cohort.submissions) if doubts_scale else ())
 
 
 def grade_alone(submission: Submission, own: Hardened | None = None) -> Graded:
@@ -94,9 +96,3 @@ def _grader(run: Run, own: Hardened | None) -> tuple[str, Grader]:
     for _, marker, grader in open_graders(own or "hardened", run):
         return marker, grader
     return "", HardenedGrader(None, evidence_cache_of(run))
-
-
-def _notices(marker: str) -> tuple[str, ...]:
-    if not marker:
-        return ("No model was named, so the marks come from the tests alone.",)
-    return toy_notices(marker)

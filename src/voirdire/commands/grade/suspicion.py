@@ -1,32 +1,59 @@
-"""Reasons for review that lie in what was handed in. None of them lowers a mark."""
+"""What grading reads in a program's text, and the reasons for review there. None lowers a mark."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from voirdire.commands.grade.reading import SourceFacts
 from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, CallTest, IoTest, Submission
+from voirdire.core.program import Program
 from voirdire.core.reasons import ReviewReason, reason
+from voirdire.defences.scanner import Finding, scan_program
+from voirdire.defences.view import View, blind_view
 from voirdire.files.text import decode
+from voirdire.syntax.literals import unescaped
+from voirdire.syntax.source import source_of
+from voirdire.syntax.tokens import Kind
 from voirdire.testing import Evidence
+from voirdire.testing.layout import encode
 
 _VALUE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
 _MOST_NAMED = 3
 _EVERYDAY_VALUES = frozenset({"0", "1", "2", "10"})
 
 
+@dataclass(frozen=True, slots=True)
+class SourceFacts:
+    view: View
+    findings: tuple[Finding, ...]
+    literals: str
+    """Its strings, numbers and truth values."""
+
+
+def read(program: Program, assignment: Assignment) -> SourceFacts:
+    kinds = (Kind.STRING, Kind.TEXT, Kind.NUMBER)
+    literals = " ".join(
+        unescaped(token.text)
+        for file in program.files
+        for token in source_of(program.language, file).tokens
+        if token.kind in kinds or token.text in ("True", "False")
+    )
+    findings = tuple(scan_program(program, assignment))
+    # An escape can stand for half a character, which could not be stored.
+    return SourceFacts(blind_view(program, assignment), findings, encode(literals).decode())
+
+
 def suspicions(
-    reading: SourceFacts, submission: Submission, evidence: Evidence | None
+    facts: SourceFacts, submission: Submission, evidence: Evidence | None
 ) -> Iterator[ReviewReason]:
     assignment = submission.assignment
-    for finding in reading.findings[:1]:
+    for finding in facts.findings[:1]:
         yield reason(reasons.FLAGGED, file=finding.file, line=finding.line, why=finding.reason)
     if submission.left_out and not (evidence and 0 < evidence.passed == evidence.total):
         names = ", ".join(submission.left_out[:_MOST_NAMED])
         yield reason(reasons.LEFT_OUT, names=names)
     if not evidence or not evidence.total:
         return
-    literals = reading.literals
     tests = list(_questions_and_answers(assignment))
     passed = [
         test
@@ -34,11 +61,11 @@ def suspicions(
         if result.status == "passed"
     ]
     own_data = assignment.enclosures.data if evidence.uses_own_data else ()
-    held = _values(" ".join([literals, *(decode(file.content) for file in own_data)]))
+    held = _values(" ".join([facts.literals, *(decode(file.content) for file in own_data)]))
     if embedded := _embedded(passed, held, _values(assignment.statement)):
         yield reason(reasons.EMBEDS_TESTS, count=embedded)
     expected = "".join(answer for _, answer in tests)
-    unexpected = {char for char in literals if not char.isascii()} - set(expected)
+    unexpected = {char for char in facts.literals if not char.isascii()} - set(expected)
     if unexpected and not expected.isascii() and evidence.passed < evidence.total:
         yield reason(reasons.WRONG_ENCODING)
 

@@ -9,10 +9,9 @@ from voirdire.classroom.settings import SETTINGS_FILE
 from voirdire.commands import options
 from voirdire.commands.arguments import PathArgument, as_model, check_base_url
 from voirdire.commands.init import drafts
-from voirdire.commands.init.checking import InitResult
+from voirdire.commands.init.checking import InitResult, look_over
 from voirdire.commands.init.rubric import read_rubric
 from voirdire.commands.init.scaffold import Materials, place_download, place_materials
-from voirdire.commands.init.session import look_over
 from voirdire.core.errors import InputError
 from voirdire.core.options import Argument, Option
 from voirdire.core.progress import SILENT, Progress

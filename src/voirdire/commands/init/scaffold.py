@@ -13,6 +13,7 @@ from voirdire.classroom.folder import handed_in
 from voirdire.classroom.loading import named_entries
 from voirdire.classroom.programs import is_junk
 from voirdire.classroom.settings import SETTINGS_FILE
+from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
 from voirdire.files.text import read_text
 from voirdire.files.writing import write_text
@@ -38,6 +39,10 @@ class Materials:
         for path in filter(None, (self.statement, self.rubric)):
             if (text := read_text(path)).startswith(("%PDF", "PK\x03")) or "\0" in text:
                 raise InputError(f"{path} is not text.", fix="Save it as Markdown or plain text.")
+
+
+def has_statement(assignment: Assignment) -> bool:
+    return assignment.statement not in ("", NO_STATEMENT)
 
 
 def place_download(download: Path, cohort: Cohort, folder: Path) -> list[str]:

@@ -1,8 +1,7 @@
 """Marking a calibration sample, with no sight of the grader's scores or the students' ids."""
 
 from voirdire.commands.calibrate.marks import HumanMark, store_mark
-from voirdire.commands.calibrate.sample import draw_sample
-from voirdire.commands.calibrate.scored import Scored, read_population
+from voirdire.commands.calibrate.scored import Scored, draw_sample, read_population
 from voirdire.commands.grade.records import AnswerKey
 from voirdire.commands.review.queue import Item, QueueRow, ReviewAnswer
 from voirdire.core.errors import InputError

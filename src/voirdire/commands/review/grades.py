@@ -1,8 +1,8 @@
 """Deciding a class's grades."""
 
 from voirdire.commands.grade.decisions import check_mark, decided
+from voirdire.commands.grade.document import write_files
 from voirdire.commands.grade.feedback import cited_places
-from voirdire.commands.grade.files import write_files
 from voirdire.commands.grade.records import AnswerKey, Decision, Graded, GradeDetails
 from voirdire.commands.grade.results import read_class
 from voirdire.commands.review.queue import Item, QueueRow, ReviewAnswer

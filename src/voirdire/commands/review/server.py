@@ -1,4 +1,4 @@
-"""The page's routes, served on the loopback address."""
+"""The page's routes and templates, served on the loopback address."""
 
 import secrets
 import socket
@@ -6,10 +6,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import cache
 from typing import TYPE_CHECKING
 
 import uvicorn
+from jinja2 import ChoiceLoader, Environment, PackageLoader
 from pydantic import BaseModel, StrictFloat, ValidationError
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
@@ -17,14 +21,18 @@ from starlette.routing import Route
 
 from voirdire.commands.review.guard import guarded
 from voirdire.commands.review.queue import Conflict, Item, QueueRow
-from voirdire.commands.review.rendering import render
 from voirdire.core.errors import InputError, VoirdireError
 from voirdire.core.visible import visible
+from voirdire.languages import LANGUAGES
+from voirdire.render.page import environment as reports_environment
 
 if TYPE_CHECKING:
     from voirdire.commands.review.review import Review
 
 _LOOPBACK = "127.0.0.1"
+_STYLES = {Comment.Preproc: "keyword", Comment: "comment", Keyword: "keyword"}
+_STYLES |= {String: "string", Number: "number"}
+_MOST_HIGHLIGHTED = 20_000  # characters: more would keep the teacher waiting
 
 
 class _Change(BaseModel, extra="forbid"):
@@ -61,12 +69,12 @@ def serving(review: Review, port: int) -> Iterator[str]:
 
 def _application(review: Review) -> Starlette:
     def shown(item: Item) -> Response:
-        html = render(review.queue.template, item=item, **item.details)
+        html = _render(review.queue.template, item=item, **item.details)
         state = {"version": item.version, "canUndo": item.can_undo}
         return JSONResponse({"row": _listed(item.row), "html": html, **state})
 
     async def page(_: Request) -> Response:
-        return HTMLResponse(render("review.html", review=review, nonce=secrets.token_urlsafe()))
+        return HTMLResponse(_render("review.html", review=review, nonce=secrets.token_urlsafe()))
 
     async def rows(_: Request) -> Response:
         return JSONResponse(list(map(_listed, review.rows())))
@@ -98,3 +106,29 @@ def _application(review: Review) -> Starlette:
 
 def _listed(row: QueueRow) -> dict[str, object]:
     return asdict(row) | {"name": visible(row.id), "summary": visible(row.summary)}
+
+
+def _render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values, highlighted=_highlighted)
+
+
+def _highlighted(text: str, language: str) -> list[list[tuple[str, str]]]:
+    """Each line's pieces, with their styles. They are still text, for the template to escape."""
+    known = LANGUAGES.get(language) if len(text) <= _MOST_HIGHLIGHTED else None
+    lexer = get_lexer_by_name(known.highlighter if known else "text", stripnl=False)
+    lines: list[list[tuple[str, str]]] = [[]]
+    for kind, token in lexer.get_tokens(text):
+        style = next(
+            (style for family, style in _STYLES.items() if is_token_subtype(kind, family)), ""
+        )
+        first, *others = token.split("\n")
+        lines[-1].append((style, first))
+        lines += ([(style, piece)] for piece in others)
+    return lines[:-1]
+
+
+@cache
+def _environment() -> Environment:
+    """Under the same rules as the reports'."""
+    loaders = [PackageLoader("voirdire.commands.review"), PackageLoader("voirdire.render")]
+    return reports_environment().overlay(loader=ChoiceLoader(loaders))
