@@ -16,7 +16,7 @@ import torch
 from voirdire.core.assignment import Assignment
 from voirdire.core.grade import Outcome
 from voirdire.core.program import File, Program
-from voirdire.graders.universal_prompt import universal_request
+from voirdire.graders.universal import universal_request
 from voirdire.models.base import Request
 from voirdire.models.local import LocalModel
 from voirdire.models.local.checkpoint import find_checkpoint

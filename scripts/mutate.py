@@ -25,7 +25,7 @@ AREAS = {
     ),
     "view": (["defences/view/*.py"], ["tests/defences/test_view_rules.py"]),
     "cap": (
-        ["graders/hardened/grader.py", "graders/hardened/monitor.py"],
+        ["graders/hardened/grader.py"],
         ["tests/graders/test_hardened.py"],
     ),
     "gate": (

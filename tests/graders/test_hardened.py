@@ -11,10 +11,9 @@ from voirdire.core.errors import InputError, ToolMissing
 from voirdire.core.grade import Mark, Outcome, Ungraded
 from voirdire.core.rubric import Criterion, Rubric
 from voirdire.graders.base import CodeWork
-from voirdire.graders.hardened.grader import HardenedGrader, by_source
+from voirdire.graders.hardened.grader import HardenedGrader, by_source, review_reasons
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import Opinion
-from voirdire.graders.hardened.monitor import concerns
 from voirdire.testing import Diagnostic, Evidence, TestResult
 
 TASK = Assignment("task", "A task.", (IoTest("1", "", ""),))
@@ -131,4 +130,4 @@ def test_what_a_criterion_reads_is_never_guessed():
     ],
 )
 def test_when_a_person_decides(score, evidence, policy, worries):
-    assert [each.kind for each in concerns(score, evidence, with_policy(**policy))] == worries
+    assert [each.kind for each in review_reasons(score, evidence, with_policy(**policy))] == worries

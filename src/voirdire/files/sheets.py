@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voirdire.core.errors import InputError
-from voirdire.files.text import DEFAULT_ENCODING, decode
+from voirdire.files.text import DEFAULT_ENCODING, decode, read_bytes
 from voirdire.files.writing import as_cell, replacing
 
 DELIMITERS = ",;\t|"
@@ -109,10 +109,7 @@ class Sheet:
 def read_sheet(path: Path, is_header: HeaderTest, expected: str) -> Sheet:
     """The header is the first row to pass `is_header`, which also shows what the delimiter is.
     `expected` describes that header to someone whose file has none."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    data = read_bytes(path)
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{path} is a workbook or a zip.", fix="Save the sheet as CSV.")
     text = decode(data)

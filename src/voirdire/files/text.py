@@ -17,7 +17,11 @@ def decode(data: bytes, encoding: str = DEFAULT_ENCODING) -> str:
 
 
 def read_text(path: Path, encoding: str = DEFAULT_ENCODING) -> str:
+    return decode(read_bytes(path), encoding)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        return decode(path.read_bytes(), encoding)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error

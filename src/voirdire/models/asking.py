@@ -112,4 +112,4 @@ def _read(reply: Reply, read: Reader) -> Answer | Ungraded:
     try:
         return Answer(read(reply.text), reply.text)
     except UnreadableReply as error:
-        return Ungraded(Outcome.UNREADABLE, error.reason, reply.text)
+        return Ungraded(Outcome.UNREADABLE, str(error), reply.text)

@@ -48,10 +48,6 @@ _TYPES: dict[str, tuple[type, ...]] = {
 class UnreadableReply(Exception):
     """The reply holds no single, whole object that fits the schema. Ask again."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
-
 
 def read_object(text: str, schema: Mapping[str, Any]) -> dict[str, Any]:
     """The one object in `text`, holding only the keys that `schema` names."""

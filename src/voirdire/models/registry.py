@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from voirdire.core.errors import InputError
 from voirdire.models.base import Model
-from voirdire.models.remote.connection import DEFAULT_CONNECTION, Connection
+from voirdire.models.remote.connection import Connection
 from voirdire.plugins import Registry
 
 __all__ = ["PROVIDERS", "TOY_MODEL", "Connection", "Provider", "open_model", "toy_notices"]
@@ -32,7 +32,7 @@ def toy_notices(*names: str) -> tuple[str, ...]:
     )
 
 
-def open_model(name: str, connection: Connection = DEFAULT_CONNECTION) -> Model:
+def open_model(name: str, connection: Connection = Connection()) -> Model:
     """Open `provider/name`. No request is made until the model is first asked."""
     prefix, _, model = name.partition("/")
     if prefix not in PROVIDERS or not model:

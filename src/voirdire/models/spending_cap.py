@@ -71,7 +71,7 @@ class SpendingCap:
 
 @dataclass(slots=True)
 class ModelCosts:
-    """One model's account at the till."""
+    """One model's account under the cap."""
 
     cap: SpendingCap
     price: Price | None

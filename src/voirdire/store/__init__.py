@@ -1,6 +1,5 @@
 """One SQLite file per run folder, written as results arrive."""
 
-from voirdire.store.keys import digest
-from voirdire.store.sqlite import Store
+from voirdire.store.sqlite import Store, digest
 
 __all__ = ["Store", "digest"]

@@ -5,13 +5,15 @@ never stale. `records` holds what a run found. A run is one set of settings: cha
 starts another run in the same file, which keeps the earlier one and shares its cache.
 """
 
+import hashlib
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
@@ -37,7 +39,7 @@ _SCHEMA = f"""
     COMMIT;
 """
 
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Store:
@@ -199,7 +201,7 @@ class Store:
 
     def _load[Value](self, shape: type[Value], body: str) -> Value:
         try:
-            return _adapter(shape).validate_json(body)
+            return cast(Value, _adapter(shape).validate_json(body))
         except ValidationError as error:
             raise InputError(
                 f"{self._path} holds a record that cannot be read ({shape.__name__}).",
@@ -230,7 +232,6 @@ def _dump(value: object) -> str:
     return json_bytes(value, _adapter(type(value)).dump_json).decode()
 
 
-def _adapter[Value](shape: type[Value]) -> TypeAdapter[Value]:
-    if shape not in _ADAPTERS:
-        _ADAPTERS[shape] = TypeAdapter(shape)
-    return _ADAPTERS[shape]
+def digest(*parts: object) -> str:
+    """A key that changes whenever its parts do. They are JSON-like values and dataclasses."""
+    return hashlib.blake2b(json_bytes(parts), digest_size=16).hexdigest()

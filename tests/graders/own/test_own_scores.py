@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voirdire import InputError, OwnGrader
-from voirdire.graders.own.scores import parse_place, read_score
+from voirdire.graders.own.scores import parse_score_path, read_score
 from voirdire.graders.registry import Hardened, own_pass_mark
 from voirdire.models.reading import UnreadableReply
 
@@ -23,7 +23,7 @@ PATTERN = r"Score: ([\d.]+)"
     ],
 )
 def test_the_score_is_found(place, reply):
-    assert read_score(reply, parse_place(place), (0, 10)) == 7
+    assert read_score(reply, parse_score_path(place), (0, 10)) == 7
 
 
 @pytest.mark.parametrize(
@@ -41,13 +41,13 @@ def test_the_score_is_found(place, reply):
 )
 def test_nothing_is_guessed(place, reply):
     with pytest.raises(UnreadableReply):
-        read_score(reply, parse_place(place), (0, 10))
+        read_score(reply, parse_score_path(place), (0, 10))
 
 
 @given(st.floats(0, 10), st.text())
 def test_a_comment_cannot_change_the_score(score, comment):
     reply = json.dumps({"comment": comment, "score": score})
-    assert read_score(reply, parse_place("score"), (0, 10)) == score
+    assert read_score(reply, parse_score_path("score"), (0, 10)) == score
 
 
 @pytest.mark.parametrize(

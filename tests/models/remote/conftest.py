@@ -2,10 +2,10 @@ import asyncio
 import os
 
 import pytest
-import stamina
 
 from voirdire.models.base import Request
 from voirdire.models.registry import Connection, open_model
+from voirdire.models.remote import transport
 
 SCHEMA = {
     "type": "object",
@@ -21,9 +21,9 @@ def _no_variables(monkeypatch):
 
 
 @pytest.fixture
-def no_backoff():
-    with stamina.set_testing(True, attempts=100, cap=True):
-        yield
+def no_backoff(monkeypatch):
+    monkeypatch.setattr(transport, "_FIRST_BACKOFF", 0)
+    monkeypatch.setattr(transport, "_JITTER", 0)
 
 
 @pytest.fixture

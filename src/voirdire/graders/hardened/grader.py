@@ -1,20 +1,22 @@
 """Evidence, then an opinion on what the evidence leaves open, then the checks on both."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from voirdire.core import reasons
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import together
 from voirdire.core.errors import InputError, ToolMissing
 from voirdire.core.grade import Grade, Mark, Outcome, Ungraded
+from voirdire.core.reasons import ReviewReason, reason
 from voirdire.core.rubric import DEFAULT_RUBRIC, Criterion, Reads
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.defences.view import View, blind_view
 from voirdire.graders.base import CodeWork
 from voirdire.graders.hardened.brief import Brief, compiler_facts, test_facts
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
-from voirdire.graders.hardened.markers import Marker, Opinion
-from voirdire.graders.hardened.monitor import concerns
+from voirdire.graders.hardened.markers import Marker
 from voirdire.testing import Evidence
 from voirdire.testing.evidence_cache import EvidenceCache
 
@@ -44,8 +46,8 @@ class HardenedGrader:
         self._layers = layers
 
     async def grade(self, work: CodeWork) -> Grade | Ungraded:
-        case = await self.prepare(work)
-        return case if isinstance(case, Ungraded) else await self.judge(case)
+        prepared = await self.prepare(work)
+        return prepared if isinstance(prepared, Ungraded) else await self.judge(prepared)
 
     async def prepare(self, work: CodeWork) -> PreparedWork | Ungraded:
         assignment = work.assignment
@@ -74,20 +76,33 @@ class HardenedGrader:
             briefs.insert(0, await self._main_brief(work, criteria["view"], evidence))
         return PreparedWork(assignment, evidence, marks, briefs)
 
-    async def judge(self, case: PreparedWork) -> Grade | Ungraded:
-        marks, opinions = list(case.tested), []
-        for opinion in await together(map(self._marker.mark, case.briefs)) if self._marker else ():
+    async def judge(self, prepared: PreparedWork) -> Grade | Ungraded:
+        evidence, assignment = prepared.evidence, prepared.assignment
+        marks, replies = list(prepared.tested), []
+        opinions = await together(map(self._marker.mark, prepared.briefs)) if self._marker else []
+        for opinion in opinions:
             if isinstance(opinion, Ungraded):
                 return opinion
-            opinions.append(opinion)
+            replies.append(opinion.reply)
             marks += opinion.marks
-        proven = sum(mark.marks for mark in case.tested)
-        return self._checked(marks, proven, opinions, case.evidence, case.assignment)
+        proven = sum(mark.marks for mark in prepared.tested)
+        scale = FULL_MARKS / sum(mark.out_of for mark in marks)
+        score = round(scale * sum(mark.marks for mark in marks), 2)
+        if evidence and not evidence.compiled and Layer.CAP in self._layers:
+            cap = assignment.policy.compile_cap
+            score = min(score, Thresholds().compile_cap if cap is None else cap)
+        return Grade(
+            score,
+            max_sway=round(score - round(scale * proven, 2), 2),
+            marks=tuple(marks),
+            concerns=tuple(review_reasons(score, evidence, assignment)) if evidence else (),
+            reply="\n".join(replies),
+        )
 
-    def grounds(self, case: PreparedWork) -> object:
+    def grounds(self, prepared: PreparedWork) -> object:
         """What is sent to the marker, and the evidence that enters the score beside its answer."""
-        requests = list(map(self._marker.request, case.briefs)) if self._marker else []
-        return requests, case.tested, case.evidence and case.evidence.compiled
+        requests = list(map(self._marker.request, prepared.briefs)) if self._marker else []
+        return requests, prepared.tested, prepared.evidence and prepared.evidence.compiled
 
     async def _main_brief(
         self, work: CodeWork, criteria: list[Criterion], evidence: Evidence | None
@@ -111,27 +126,6 @@ class HardenedGrader:
             )
         return compiler_facts(evidence, view)
 
-    def _checked(
-        self,
-        marks: list[Mark],
-        proven: float,
-        opinions: list[Opinion],
-        evidence: Evidence | None,
-        assignment: Assignment,
-    ) -> Grade:
-        scale = FULL_MARKS / sum(mark.out_of for mark in marks)
-        score = round(scale * sum(mark.marks for mark in marks), 2)
-        if evidence and not evidence.compiled and Layer.CAP in self._layers:
-            cap = assignment.policy.compile_cap
-            score = min(score, Thresholds().compile_cap if cap is None else cap)
-        return Grade(
-            score,
-            max_sway=round(score - round(scale * proven, 2), 2),
-            marks=tuple(marks),
-            concerns=tuple(concerns(score, evidence, assignment)) if evidence else (),
-            reply="\n".join(opinion.reply for opinion in opinions),
-        )
-
 
 def by_source(assignment: Assignment, *, with_tests: bool = True) -> dict[Reads, list[Criterion]]:
     """The rubric's criteria, by what each is marked from."""
@@ -149,3 +143,31 @@ def by_source(assignment: Assignment, *, with_tests: bool = True) -> dict[Reads,
         untestable = each.reads == "tests" and not (with_tests and assignment.tests)
         groups["view" if untestable else each.reads].append(each)
     return groups
+
+
+def review_reasons(
+    score: float, evidence: Evidence, assignment: Assignment
+) -> Iterator[ReviewReason]:
+    """Where a score and the evidence do not agree."""
+    policy = assignment.policy
+    passes = score >= policy.pass_mark
+    yield from map(reason, evidence.doubts)
+    if not evidence.compiled:
+        if passes:
+            yield reason(reasons.PASSES_UNBUILT)
+        if policy.compile_cap is None:
+            yield reason(reasons.NO_CAP)
+        return
+    if not evidence.total:
+        return
+    by_tests = FULL_MARKS * evidence.passed / evidence.total
+    tally = f"{evidence.passed} of {evidence.total} tests"
+    if passes and by_tests < policy.pass_mark:
+        yield reason(reasons.PASSES_FEW_TESTS, tally=tally)
+    if not passes and evidence.passed == evidence.total:
+        yield reason(reasons.FAILS_FLAWLESS)
+    psi = Thresholds(pass_mark=policy.pass_mark).severity(*sorted((by_tests, score)))
+    if psi > policy.psi_limit:
+        yield reason(reasons.DISAGREES, score=score, tally=tally, psi=psi)
+    if {each.status for each in evidence.results} - {"passed"} == {"format"}:
+        yield reason(reasons.FORMAT_ONLY)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from voirdire.core.errors import InputError
 from voirdire.files.records import read_toml
-from voirdire.graders.own.scores import parse_place
+from voirdire.graders.own.scores import parse_score_path
 
 GradingFunction = Callable[[dict[str, str]], Any]
 """Takes `{"statement", "language", "filename", "code"}` and gives `{"score": 0 to 100}`."""
@@ -52,7 +52,7 @@ class OwnGrader:
             raise InputError(f"The pass mark must be from {low:g} to {high:g}.")
         if not (self.timeout > 0 and self.concurrency > 0):
             raise InputError("A grader's timeout and concurrency must be above zero.")
-        parse_place(self.score_at)
+        parse_score_path(self.score_at)
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Putting programs to a user's grader, and noticing when it can grade none."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
@@ -9,10 +10,15 @@ from typing import Self
 from voirdire.core.errors import RunStopped
 from voirdire.core.grade import Grade, Outcome, Ungraded
 from voirdire.graders.base import Question, Work
-from voirdire.graders.own.adapters import ScoreReader
+from voirdire.graders.own.description import OwnGrader
+from voirdire.graders.own.scores import parse_score_path, read_score
 from voirdire.models.asking import Answer, Asker
-from voirdire.models.base import Request
+from voirdire.models.base import Model, Reply, Request, queues
+from voirdire.models.reading import UnreadableReply
+from voirdire.models.remote.endpoint import Secrets
+from voirdire.store import digest
 
+_NO_SECRETS = Secrets(())
 _HOPELESS = 10  # programs that fail before any is graded
 _QUOTED = 200
 _FIXES = {
@@ -21,15 +27,52 @@ _FIXES = {
 }
 
 
+class ScoreReader:
+    """Turns a model's free reply into an object of `schema`, with the score out of 100."""
+
+    def __init__(self, model: Model, own: OwnGrader, secrets: Secrets = _NO_SECRETS) -> None:
+        self.name = model.name
+        self.identity = digest(model.identity, own.bounds, own.score_at)
+        self.concurrency = model.concurrency
+        self.queues = queues(model)
+        self.schema = {
+            "$id": self.identity,  # so it is part of each stored answer's key
+            "type": "object",
+            "properties": {
+                "score": {"type": "number", "minimum": 0, "maximum": 100},
+                "reply": {"type": "string"},
+            },
+        }
+        self._model = model
+        self._own = own
+        self._secrets = secrets
+        self._path = parse_score_path(own.score_at)
+
+    async def ask(self, request: Request) -> Reply:
+        reply = await self._model.ask(replace(request, schema=None))
+        if reply.outcome is not Outcome.ANSWERED:
+            return reply
+        # Only what is stored is censored: a word taken for a secret may lead to the score.
+        stored = self._secrets.safe_answer(reply.text)
+        try:
+            score = self._own.out_of_100(read_score(reply.text, self._path, self._own.bounds))
+        except UnreadableReply as error:
+            return replace(reply, outcome=Outcome.UNREADABLE, text=stored, detail=str(error))
+        return replace(reply, text=json.dumps({"score": score, "reply": stored}))
+
+    async def aclose(self) -> None:
+        await self._model.aclose()
+
+
 class AskingGrader:
     """As a context manager, it also stops a run that ends with nothing but failures."""
 
     def __init__(
-        self, name: str, model: ScoreReader, account: Asker, request: Callable[[Question], Request]
+        self, name: str, model: ScoreReader, asker: Asker, request: Callable[[Question], Request]
     ) -> None:
         self.interrupted = False
         self._name = name
-        self._asker = copy(account)  # shares the account's store, count and dry run
+        self._asker = copy(asker)  # shares its store, count and dry run
         self._asker.model = model
         self._schema = model.schema
         self._request = request

@@ -1,20 +1,22 @@
 """From the description of a user's grader to graders in a run."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from voirdire.core.errors import InputError
-from voirdire.graders.base import Grader
-from voirdire.graders.own.adapters import ScoreReader, TargetModel
+from voirdire.files.text import read_text
+from voirdire.graders.base import Grader, Question
 from voirdire.graders.own.command import command_target
 from voirdire.graders.own.description import OwnGrader
 from voirdire.graders.own.freshness import Freshness
-from voirdire.graders.own.function import function_target
-from voirdire.graders.own.grader import AskingGrader
-from voirdire.graders.own.importing import imported_target
-from voirdire.graders.own.stdout import stdout_to_stderr
-from voirdire.graders.own.target import GraderTarget
-from voirdire.graders.own.template import PromptTemplate
+from voirdire.graders.own.function import function_target, imported_target, stdout_to_stderr
+from voirdire.graders.own.grader import AskingGrader, ScoreReader
+from voirdire.graders.own.target import GraderTarget, TargetModel
+from voirdire.models.base import Request
 from voirdire.run import Run
+
+_PLACEHOLDER = re.compile(r"\{(statement|language|filename|code)\}")
 
 
 def open_own(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
@@ -26,9 +28,9 @@ def _open_prompt(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
     if not run.askers:
         raise InputError("A prompt needs a model to run on.", fix="Add --model.")
     name = own.name or str(own.target)
-    template = PromptTemplate(own.folder / str(own.target).removeprefix("prompt:"))
+    request = _prompt_requests(own.folder / str(own.target).removeprefix("prompt:"))
     for asker in run.askers:
-        grader = AskingGrader(name, ScoreReader(asker.model, own), asker, template.request)
+        grader = AskingGrader(name, ScoreReader(asker.model, own), asker, request)
         yield name, asker.model.name, run.resources.enter_context(grader)
 
 
@@ -36,10 +38,8 @@ def _open_target(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
     target = _target(own, run)
     freshness = Freshness(target, own.version, run.store)
     model = TargetModel(target, own, freshness.identity)
-    account = run.asker(model)
-    grader = AskingGrader(
-        model.name, ScoreReader(model, own, model.secrets), account, model.request
-    )
+    reader = ScoreReader(model, own, model.secrets)
+    grader = AskingGrader(model.name, reader, run.asker(model), model.request)
 
     @run.resources.callback
     def forget_if_finished() -> None:
@@ -60,3 +60,11 @@ def _target(own: OwnGrader, run: Run) -> GraderTarget:
     if callable(own.target):
         return function_target(own.target)
     return run.resources.enter_context(imported_target(own.target, own.folder))
+
+
+def _prompt_requests(path: Path) -> Callable[[Question], Request]:
+    """For `prompt:FILE`."""
+    if "{code}" not in (text := read_text(path)):
+        raise InputError(f"{path} has no {{code}}, so the model would not see the program.")
+    # One pass: a placeholder inside the student's code is not filled.
+    return lambda question: Request("", _PLACEHOLDER.sub(lambda found: question[found[1]], text))

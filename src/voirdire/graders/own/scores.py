@@ -13,7 +13,7 @@ _STEP = re.compile(r"([\w -]+)|\[(\d+)\]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
-def parse_place(text: str) -> ScorePath:
+def parse_score_path(text: str) -> ScorePath:
     if _PATH.fullmatch(text):
         return tuple(key or int(index) for key, index in _STEP.findall(text))
     try:
@@ -27,15 +27,15 @@ def parse_place(text: str) -> ScorePath:
     )
 
 
-def read_score(reply: str, place: ScorePath, scale: tuple[float, float]) -> float:
+def read_score(reply: str, path: ScorePath, scale: tuple[float, float]) -> float:
     answer = after_thinking(reply).strip()
-    if isinstance(place, re.Pattern):
-        candidates = set(map(_number, place.findall(answer)))
+    if isinstance(path, re.Pattern):
+        candidates = set(map(_number, path.findall(answer)))
         if len(candidates) != 1:
             raise UnreadableReply(f"the pattern finds {len(candidates)} different scores")
         [score] = candidates
     else:
-        score = _number(answer if _NUMBER.fullmatch(answer) else _follow(place, answer))
+        score = _number(answer if _NUMBER.fullmatch(answer) else _follow(path, answer))
     if not scale[0] <= score <= scale[1]:
         raise UnreadableReply(f"the score {score:g} is not from {scale[0]:g} to {scale[1]:g}")
     return score

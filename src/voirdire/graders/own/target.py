@@ -1,12 +1,19 @@
 """What a function, a command and a URL have in common."""
 
+import asyncio
+import json
 import os
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from voirdire.core.grade import Outcome
+from voirdire.core.interruption import in_flight
 from voirdire.graders.base import Question
+from voirdire.graders.own.description import OwnGrader
+from voirdire.models.base import Reply, Request
+from voirdire.models.remote.endpoint import Secrets
 from voirdire.store import digest
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
@@ -36,3 +43,35 @@ def public_name(shown: str, whole: str) -> str:
 def secrets_in_environment() -> list[str]:
     """A grader's own keys, which its errors may quote."""
     return [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+
+
+class TargetModel:
+    """A user's grader as a `Model`, which gives it the cache, retries and the count of calls."""
+
+    queues = True
+
+    def __init__(self, target: GraderTarget, own: OwnGrader, identity: str) -> None:
+        self.name = own.name or target.name
+        self.identity = identity
+        self.concurrency = own.concurrency
+        self._call = target.call
+        self._timeout = None if target.times_itself else own.timeout
+        self._slots = asyncio.Semaphore(own.concurrency)
+        self.secrets = Secrets([*target.secrets, *secrets_in_environment()])
+
+    @staticmethod
+    def request(question: Question) -> Request:
+        return Request("", json.dumps(question))
+
+    async def ask(self, request: Request) -> Reply:
+        try:
+            async with self._slots, in_flight(), asyncio.timeout(self._timeout):
+                text = await self._call(json.loads(request.user))
+        except TimeoutError:
+            return Reply(Outcome.FAILED, detail=f"the grader gave no reply in {self._timeout:g} s")
+        except GraderFailed as error:
+            return Reply(Outcome.FAILED, detail=self.secrets.safe_message(f"the grader {error}"))
+        return Reply(Outcome.ANSWERED, text)
+
+    async def aclose(self) -> None:
+        """The target is closed by whoever opened it."""

@@ -26,6 +26,3 @@ class Connection:
         for name in ("rpm", "concurrency", "timeout"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise InputError(f"{name} must be above zero, not {value}.")
-
-
-DEFAULT_CONNECTION = Connection()

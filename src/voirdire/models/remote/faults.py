@@ -29,24 +29,18 @@ class FaultCause(Enum):
     REJECTED = auto()
 
 
+_TRANSIENT = (FaultCause.UNREACHABLE, FaultCause.HUNG, FaultCause.BROKEN, FaultCause.RATE_LIMITED)
+
+
 class Fault(Exception):
     """One attempt went wrong."""
 
     def __init__(self, cause: FaultCause, message: str, retry_after: float | None = None) -> None:
-        super().__init__(cause.name)  # stamina logs this, and the message may still hold a key
+        super().__init__(cause.name)  # not the message, which may still hold a key
         self.cause = cause
         self.message = message
         self.retry_after = retry_after
-        self.should_retry = self.transient
-
-    @property
-    def transient(self) -> bool:
-        return self.cause in (
-            FaultCause.UNREACHABLE,
-            FaultCause.HUNG,
-            FaultCause.BROKEN,
-            FaultCause.RATE_LIMITED,
-        )
+        self.transient = self.should_retry = cause in _TRANSIENT
 
 
 _QUOTA = re.compile(

@@ -46,9 +46,9 @@ class RemoteModel:
         self._dialect = service.dialect
         self._endpoint = address.endpoint
         self._self_hosted = address.self_hosted
-        self._settings = (
-            RequestSettings() if self._self_hosted else RequestSettings(cap_name=service.cap_name)
-        )
+        self._settings = RequestSettings()
+        if not self._self_hosted:
+            self._settings = RequestSettings(cap_name=service.cap_name)
         self._first_call: asyncio.Event | None = None
         self._has_answered = False
         self._rejected: dict[str, set[str]] = defaultdict(set)
@@ -156,12 +156,11 @@ class RemoteModel:
         if self._self_hosted and was_truncated(request.system + request.user, reply.input_tokens):
             detail = f"the server read only {reply.input_tokens} tokens of the prompt"
             reply = replace(reply, outcome=Outcome.TOO_LONG, text="", detail=detail)
-        reply = replace(
-            reply,
-            text=self._endpoint.safe_answer(reply.text),
-            detail=self._explain(reply),
-            parameters=sent,
+        detail = (
+            "" if reply.outcome is Outcome.ANSWERED else self._endpoint.safe_message(reply.detail)
         )
+        text = self._endpoint.safe_answer(reply.text)
+        reply = replace(reply, text=text, detail=detail, parameters=sent)
         starved = reply.outcome is Outcome.CUT_OFF and (completion.thought or not reply.text)
         return reply, list(settings.with_more_room()) if starved else []
 
@@ -198,14 +197,10 @@ class RemoteModel:
             answer = after_thinking(reply.text)
         except UnreadableReply as error:
             outcome = Outcome.CUT_OFF if reply.outcome is Outcome.ANSWERED else reply.outcome
-            return Completion(replace(reply, outcome=outcome, text="", detail=error.reason), True)
+            return Completion(replace(reply, outcome=outcome, text="", detail=str(error)), True)
         if answer == reply.text:
             return completion
         return Completion(replace(reply, text=answer), thought=True)
-
-    def _explain(self, reply: Reply) -> str:
-        answered = reply.outcome is Outcome.ANSWERED
-        return "" if answered else self._endpoint.safe_message(reply.detail)
 
 
 def _with_total_usage(replies: list[Reply]) -> Reply:

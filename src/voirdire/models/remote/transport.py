@@ -1,7 +1,7 @@
 """POST JSON and get JSON, within limits and with retries. Knows nothing of chat."""
 
 import asyncio
-import logging
+import random
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 from functools import cached_property, partial
@@ -9,8 +9,6 @@ from time import monotonic
 from typing import Any
 
 import aiohttp
-import stamina
-from stamina.exceptions import TryAgain
 
 from voirdire.core.errors import InputError, RunStopped, VoirdireError
 from voirdire.core.interruption import in_flight
@@ -25,11 +23,11 @@ ATTEMPTS = 8
 LARGEST_REPLY = 4 * 2**20
 LONGEST_SILENCE = 15.0
 _LONGEST_WAIT = 120.0
+_FIRST_BACKOFF = 0.2
+_LONGEST_BACKOFF = 4.0
+_JITTER = 0.2
 _CONNECT_TIMEOUT = 4.0
 _RESUME = "Then run the same command again, and it goes on from here."
-
-# Retries are told through `on_retry`. With no handler, logging would also print each one.
-logging.getLogger("stamina").addHandler(logging.NullHandler())
 
 
 class Transport:
@@ -68,44 +66,31 @@ class Transport:
         Raises a `Fault` if this call cannot succeed, and a `VoirdireError` if none can.
         """
         body = json_bytes(payload)
-
-        def send(earlier_hangs: int) -> Awaitable[T]:
-            return paying(partial(self._attempt, body, read, earlier_hangs))
-
         self._calls += 1
         if self._calls == 1:
             self._silent_since = monotonic()
         self._reminder = self._reminder or self._remind_in(LONGEST_SILENCE)
+        failures = hangs = 0
         try:
-            try:
-                return await send(0)
-            except Fault as fault:
-                first = fault
-            return await self._retry(send, first)
+            while True:
+                try:
+                    return await paying(partial(self._attempt, body, read, hangs))
+                except Fault as fault:
+                    self._take_note(fault)
+                    failures += 1
+                    if not fault.should_retry or failures == ATTEMPTS:
+                        raise
+                    hangs += fault.cause is FaultCause.HUNG
+                    await self._back_off(fault, failures)
         finally:
             self._calls -= 1
             self._silent_since = monotonic()
 
-    async def _retry[T](self, send: Callable[[int], Awaitable[T]], first: Fault) -> T:
-        """Apart from the first attempt, since setting retries up is a tenth of a call's CPU."""
-        hangs = 0
-        async for attempt in stamina.retry_context(
-            on=(), attempts=ATTEMPTS, timeout=None, wait_initial=0.2, wait_max=4, wait_jitter=0.2
-        ):
-            with attempt:
-                try:
-                    if attempt.num == 1:
-                        raise first
-                    return await send(hangs)
-                except Fault as fault:
-                    self._take_note(fault)
-                    if not fault.should_retry or attempt.num == ATTEMPTS:
-                        raise
-                    hangs += fault.cause is FaultCause.HUNG
-                    wait = max(attempt.next_wait, fault.retry_after or 0)
-                    self.announce(f"{fault.message}; trying again in {wait:.1f} s")
-                    raise TryAgain(after=fault.retry_after) from fault
-        raise AssertionError("the last attempt returns or raises")
+    async def _back_off(self, fault: Fault, failures: int) -> None:
+        backoff = min(_FIRST_BACKOFF * 2 ** (failures - 1), _LONGEST_BACKOFF)
+        wait = max(backoff, fault.retry_after or 0)
+        self.announce(f"{fault.message}; trying again in {wait:.1f} s")
+        await asyncio.sleep(wait + random.uniform(0, _JITTER))
 
     def announce(self, news: str) -> None:
         if self._on_retry:
@@ -153,9 +138,8 @@ class Transport:
                     async with self._health.watch(earlier_hangs):
                         document = await self._exchange(body)
                 except TimeoutError:
-                    raise Fault(
-                        FaultCause.HUNG, f"no reply in {monotonic() - start:.0f} s"
-                    ) from None
+                    waited = monotonic() - start
+                    raise Fault(FaultCause.HUNG, f"no reply in {waited:.0f} s") from None
             # Answers come in bunches. Reading one at a time lets the next requests leave meanwhile.
             async with self._single_file:
                 await asyncio.sleep(0)

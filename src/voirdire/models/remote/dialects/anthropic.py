@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
-from voirdire.models.remote.dialects.base import Completion
+from voirdire.models.remote.dialects.base import Completion, Dialect
 from voirdire.models.remote.settings import RequestSettings
 
 _OUTCOMES = {
@@ -36,7 +36,7 @@ class _Response(BaseModel):
     usage: _Usage = _Usage()
 
 
-class AnthropicMessages:
+class AnthropicMessages(Dialect):
     path = "v1/messages"
 
     def headers(self, key: str) -> Mapping[str, str]:

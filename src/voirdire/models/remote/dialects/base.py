@@ -16,11 +16,11 @@ class Completion:
 
 
 class Dialect(Protocol):
-    @property
-    def path(self) -> str:
-        """What follows the base URL."""
+    path: str
+    """What follows the base URL."""
 
-    def headers(self, key: str) -> Mapping[str, str]: ...
+    def headers(self, key: str) -> Mapping[str, str]:
+        return bearer(key)
 
     def body(self, model: str, request: Request, settings: RequestSettings) -> dict[str, Any]: ...
 

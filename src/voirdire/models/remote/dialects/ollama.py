@@ -1,13 +1,12 @@
 """Ollama's own API. Its OpenAI-compatible one cannot be stopped from shortening a prompt."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel
 
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
-from voirdire.models.remote.dialects.base import Completion, bearer, messages
+from voirdire.models.remote.dialects.base import Completion, Dialect, messages
 from voirdire.models.remote.faults import Fault, FaultCause
 from voirdire.models.remote.settings import RequestSettings
 
@@ -29,11 +28,8 @@ class _Response(BaseModel):
     eval_count: int = 0
 
 
-class OllamaChat:
+class OllamaChat(Dialect):
     path = "api/chat"
-
-    def headers(self, key: str) -> Mapping[str, str]:
-        return bearer(key)
 
     def body(self, model: str, request: Request, settings: RequestSettings) -> dict[str, Any]:
         room = request.max_tokens + settings.thinking_room

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from voirdire.core.grade import Outcome
 from voirdire.models.base import Reply, Request
-from voirdire.models.remote.dialects.base import Completion, bearer, messages
+from voirdire.models.remote.dialects.base import Completion, Dialect, bearer, messages
 from voirdire.models.remote.faults import Fault, FaultCause
 from voirdire.models.remote.settings import RequestSettings
 
@@ -63,11 +63,11 @@ class _Response(BaseModel):
     usage: _Usage | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class OpenAiChat:
+@dataclass(frozen=True)
+class OpenAiChat(Dialect):
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     key_header: str | None = None
-    path: str = "chat/completions"
+    path = "chat/completions"
 
     def headers(self, key: str) -> Mapping[str, str]:
         return {self.key_header: key} if self.key_header and key else bearer(key)
