@@ -14,6 +14,7 @@ from tests.support.command import run
 from tests.support.data import write_files
 from tests.support.marking import opinion
 from tests.support.server import ScriptedServer, completion
+from voirdire.core.kinds import stored_as
 from voirdire.core.surrogates import mended_json
 from voirdire.files.records import numbered_lines
 from voirdire.files.writing import write_csv, write_text
@@ -36,6 +37,7 @@ def test_half_a_character_in_a_file_of_json(tmp_path):
     assert [json.loads(line) for _, line in numbered_lines(path)] == ["a\ufffd"]
 
 
+@stored_as("Note")
 @dataclass(frozen=True)
 class Note:
     name: str

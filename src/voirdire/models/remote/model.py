@@ -156,9 +156,8 @@ class RemoteModel:
         if self._self_hosted and was_truncated(request.system + request.user, reply.input_tokens):
             detail = f"the server read only {reply.input_tokens} tokens of the prompt"
             reply = replace(reply, outcome=Outcome.TOO_LONG, text="", detail=detail)
-        detail = (
-            "" if reply.outcome is Outcome.ANSWERED else self._endpoint.safe_message(reply.detail)
-        )
+        answered = reply.outcome is Outcome.ANSWERED
+        detail = "" if answered else self._endpoint.safe_message(reply.detail)
         text = self._endpoint.safe_answer(reply.text)
         reply = replace(reply, text=text, detail=detail, parameters=sent)
         starved = reply.outcome is Outcome.CUT_OFF and (completion.thought or not reply.text)
