@@ -31,6 +31,7 @@ AREAS = {
     "gate": (
         [
             "commands/audit/gate.py",
+            "commands/rubric/check/domains.py",
             "commands/rubric/check/evidence.py",
             "commands/rubric/check/results.py",
         ],
