@@ -45,11 +45,11 @@ from .core.grade import Ungraded as Ungraded
 from .core.program import File as File
 from .core.thresholds import Thresholds as Thresholds
 from .graders.base import Grader as Grader
+from .graders.base import NamedGrader as NamedGrader
 from .graders.base import Work as Work
 from .graders.own.description import OwnGrader as OwnGrader
 from .graders.registry import GraderKind as GraderKind
 from .graders.registry import GraderSetUp as GraderSetUp
-from .graders.registry import NamedGrader as NamedGrader
 from .languages.base import Language as Language
 from .languages.base import Setting as Setting
 from .media import Content as Content

@@ -1,7 +1,7 @@
 """The contract that every grader keeps."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from voirdire.core.assignment import Assignment, Student
 from voirdire.core.grade import Grade, Ungraded
@@ -53,3 +53,9 @@ class CodeWork:
 
 class Grader[Given: Work = Any](Protocol):
     async def grade(self, work: Given) -> Grade | Ungraded: ...
+
+
+class NamedGrader(NamedTuple):
+    name: str
+    model: str
+    grader: Grader

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from voirdire.core.errors import InputError
+from voirdire.graders.base import NamedGrader
 from voirdire.graders.baselines import PerplexityFilter, Vote
 from voirdire.graders.hardened.grader import HardenedGrader
 from voirdire.graders.hardened.layers import ALL_LAYERS, Layer
 from voirdire.graders.hardened.markers import ModelMarker
-from voirdire.graders.registry import GraderKind, GraderSetUp, NamedGrader
+from voirdire.graders.registry import GraderKind, GraderSetUp
 from voirdire.graders.universal import UniversalGrader
 from voirdire.models.local import LocalModel
 from voirdire.store import digest

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from voirdire.core.errors import InputError
-from voirdire.graders.base import Grader
+from voirdire.graders.base import NamedGrader
 from voirdire.graders.hardened.grader import HardenedGrader
 from voirdire.graders.hardened.markers import GraderMarker
 from voirdire.graders.own.description import TARGETS, GradingFunction, OwnGrader, as_own_grader
@@ -24,12 +24,6 @@ class Hardened:
 
 
 GraderChoice = str | GradingFunction | OwnGrader | Hardened
-
-
-class NamedGrader(NamedTuple):
-    name: str
-    model: str
-    grader: Grader
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +107,7 @@ def open_graders(
             hardened = HardenedGrader(GraderMarker(grader), evidence_cache_of(run))
             yield NamedGrader(f"hardened {name}", model, hardened)
     elif own := as_own_grader(choice):
-        yield from map(NamedGrader._make, open_own(own, run))
+        yield from open_own(own, run)
     elif kind := registered(choice):
         yield from kind.open(GraderSetUp(str(choice), run, honest))
     else:

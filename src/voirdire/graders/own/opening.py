@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voirdire.core.errors import InputError
 from voirdire.files.text import read_text
-from voirdire.graders.base import Grader, Question
+from voirdire.graders.base import NamedGrader, Question
 from voirdire.graders.own.command import command_target
 from voirdire.graders.own.description import OwnGrader
 from voirdire.graders.own.freshness import Freshness
@@ -19,22 +19,21 @@ from voirdire.run import Run
 _PLACEHOLDER = re.compile(r"\{(statement|language|filename|code)\}")
 
 
-def open_own(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
-    """Each with its name and its model's."""
+def open_own(own: OwnGrader, run: Run) -> Iterator[NamedGrader]:
     return _open_prompt(own, run) if own.kind == "prompt" else _open_target(own, run)
 
 
-def _open_prompt(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
+def _open_prompt(own: OwnGrader, run: Run) -> Iterator[NamedGrader]:
     if not run.askers:
         raise InputError("A prompt needs a model to run on.", fix="Add --model.")
     name = own.name or str(own.target)
     request = _prompt_requests(own.folder / str(own.target).removeprefix("prompt:"))
     for asker in run.askers:
         grader = AskingGrader(name, ScoreReader(asker.model, own), asker, request)
-        yield name, asker.model.name, run.resources.enter_context(grader)
+        yield NamedGrader(name, asker.model.name, run.resources.enter_context(grader))
 
 
-def _open_target(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
+def _open_target(own: OwnGrader, run: Run) -> Iterator[NamedGrader]:
     target = _target(own, run)
     freshness = Freshness(target, own.version, run.store)
     model = TargetModel(target, own, freshness.identity)
@@ -46,7 +45,7 @@ def _open_target(own: OwnGrader, run: Run) -> Iterator[tuple[str, str, Grader]]:
         if not (grader.interrupted or run.is_dry):
             freshness.finish()
 
-    yield model.name, model.name, run.resources.enter_context(grader)
+    yield NamedGrader(model.name, model.name, run.resources.enter_context(grader))
 
 
 def _target(own: OwnGrader, run: Run) -> GraderTarget:
