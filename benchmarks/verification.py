@@ -35,7 +35,7 @@ VECTORS = select_vectors()
 
 def builds_afresh(program: Program) -> bool:
     (file,) = program.files
-    jdk = Jdk.find()
+    jdk = Jdk()
     public = re.search(r"public\s+(?:final\s+)?class\s+(\w+)", file.text)
     name, compiler = {
         "c": ("main.c", (shutil.which("gcc"), "-std=gnu17", "-Wl,--no-as-needed", "-lm")),

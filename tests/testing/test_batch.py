@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from voirdire.core.assignment import Assignment, CallTest, IoTest
 from voirdire.core.program import File, Program
 from voirdire.sandbox import Completed
-from voirdire.testing.batch import finished_tests
+from voirdire.testing.tester import finished_tests
 
 ECHO = tuple(IoTest(word, f"{word}\n", f"{word}\n") for word in "abc")
 SCRIPTS = {

@@ -12,7 +12,7 @@ from voirdire.graders.registry import GraderKind, GraderSetUp
 from voirdire.graders.universal import UniversalGrader
 from voirdire.models.local import LocalModel
 from voirdire.store import digest
-from voirdire.testing.resource import evidence_cache_of
+from voirdire.testing.evidence_cache import evidence_cache_of
 
 _PERPLEXITY_MODEL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 

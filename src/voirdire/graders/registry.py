@@ -13,7 +13,7 @@ from voirdire.graders.own.opening import open_own
 from voirdire.models.asking import Asker
 from voirdire.plugins import Registry
 from voirdire.run import Run
-from voirdire.testing.resource import evidence_cache_of
+from voirdire.testing.evidence_cache import evidence_cache_of
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,8 @@ def _past_stops(
     for mend, is_doubtful, for_hangs in LANGUAGES[program.language].toolchain.remedies(assignment):
         if not _may_have_stopped(evidence, assignment, hung=for_hangs):
             continue
-        if (mended := mend(program)) and (
-            tried := check(mended, assignment)
-        ).passed > evidence.passed:
+        mended = mend(program)
+        if mended and (tried := check(mended, assignment)).passed > evidence.passed:
             # A missing package or file, which stopped it, may be why it still fails.
             kept = () if tried.is_flawless else _WANTS.intersection(evidence.doubts)
             evidence = tried.doubting(*sorted(kept), *[reasons.STOPS_AT_LOAD] * is_doubtful)

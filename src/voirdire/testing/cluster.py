@@ -2,10 +2,9 @@
 
 import asyncio
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from types import MappingProxyType
 from typing import Any, Self
 
 from distributed import Client, KilledWorker, Reschedule, Worker, WorkerPlugin, get_worker
@@ -17,6 +16,7 @@ from voirdire.core.errors import InputError, RunStopped, ToolMissing
 from voirdire.core.program import Program
 from voirdire.testing.evidence import Evidence
 from voirdire.testing.runner import Runner
+from voirdire.testing.toolchain import NO_RENAMING, Renaming
 
 _PATIENCE_SECONDS = 30
 """How long a scheduler may be silent, or be without workers."""
@@ -66,10 +66,7 @@ class ClusterRunner(Runner):
         return self._missing[language]
 
     def fingerprint(
-        self,
-        program: Program,
-        assignment: Assignment,
-        restored: Mapping[str, str] = MappingProxyType({}),
+        self, program: Program, assignment: Assignment, restored: Renaming = NO_RENAMING
     ) -> str | None:
         names = dict(restored)  # Not every mapping can be pickled.
         return self._submit(lambda runner: runner.fingerprint(program, assignment, names))

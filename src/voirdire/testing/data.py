@@ -11,7 +11,7 @@ from voirdire.core.assignment import Assignment
 from voirdire.core.program import COPY_NUMBER, DataFile
 from voirdire.sandbox import Limits
 from voirdire.sandbox.job import MB
-from voirdire.testing.layout import SOURCE_FOLDER, Placed, safe_path
+from voirdire.testing.layout import SOURCE_FOLDER, Layout, safe_path
 
 _PLAIN = re.compile(
     r"\.(?:txt|text|csv|tsv|json|jsonl|dat|data|in|log|sql|db|sqlite3?|bin|npy|fa|fasta"
@@ -29,7 +29,7 @@ class Datum(NamedTuple):
     content: bytes
 
 
-def data_of(files: Sequence[Placed], assignment: Assignment) -> list[Datum]:
+def data_of(files: Layout, assignment: Assignment) -> list[Datum]:
     """Where two have one path, the earlier is meant."""
     own = [
         Datum(path, content)
@@ -60,7 +60,7 @@ def write_data(data: Iterable[Datum], directory: Path) -> None:
                 file.write(content)
 
 
-def write_beside_source(data: Sequence[Datum], files: Sequence[Placed], built_in: Path) -> None:
+def write_beside_source(data: Sequence[Datum], files: Layout, built_in: Path) -> None:
     """For a program that looks beside its own file, or on its classpath."""
     for folder in _folders(files) if data else ():
         write_data(data, built_in / SOURCE_FOLDER / folder)
@@ -72,7 +72,7 @@ def with_room_for(data: Sequence[Datum], limits: Limits) -> Limits:
     return replace(limits, disk_mb=limits.disk_mb - -size // MB, files=limits.files + entries)
 
 
-def _folders(files: Sequence[Placed]) -> list[PurePosixPath]:
+def _folders(files: Layout) -> list[PurePosixPath]:
     own = sorted({file.path.parent for file in files if not file.is_starter})
     return list(dict.fromkeys([PurePosixPath(), *own[:_MOST_FOLDERS]]))
 

@@ -47,11 +47,9 @@ def of_failing_code(code: str, assignment: Assignment) -> Iterator[str]:
     if signs("refused_in_silence", '"/tmp/').search(code):
         yield reasons.REFUSED
     names = (re.escape(PurePosixPath(name).name) for name in assignment.withheld)
-    if any(re.search(rf"""["'/\\]{name}["'/\\]""", code) for name in names):
-        yield reasons.NO_FILE
-    if any(
-        _is_misspelt(file.name, code) for file in (*assignment.data, *assignment.enclosures.data)
-    ):
+    wants_withheld = any(re.search(rf"""["'/\\]{name}["'/\\]""", code) for name in names)
+    data = (*assignment.data, *assignment.enclosures.data)
+    if wants_withheld or any(_is_misspelt(file.name, code) for file in data):
         yield reasons.NO_FILE
 
 

@@ -8,12 +8,13 @@ from voirdire.core.assignment import Assignment, CommandTest
 from voirdire.core.program import Program
 from voirdire.syntax.names import Names
 from voirdire.syntax.rewrite import Reach, Rewrite, is_confined, likeness, only_adds
-from voirdire.testing import Evidence, Runner
+from voirdire.testing import Runner, TestResult
 
 ProofMethod = Literal["compiler", "tests", "tokens", "does_not_compile"]
 """What showed two programs to be the same, or the variant to be broken as it was meant to be."""
 
 _MOST_TESTED = 3
+_TELLING = ("passed", "wrong", "format")
 
 
 class Proof(NamedTuple):
@@ -36,11 +37,7 @@ class Prover:
     """Proves rewrites of one program. The compiler is asked once for each place."""
 
     def __init__(
-        self,
-        runner: Runner,
-        assignment: Assignment,
-        names: Names,
-        origin: Prover | None = None,
+        self, runner: Runner, assignment: Assignment, names: Names, origin: Prover | None = None
     ) -> None:
         """`origin` proved this program in its turn, and has the test results to match."""
         self._origin = origin
@@ -54,14 +51,12 @@ class Prover:
         self._confined: dict[Hashable, bool] = {}
 
     @cached_property
-    def _evidence(self) -> Evidence | None:
-        """The original's build and test results, or None if nothing can be run here."""
-        if self._origin:
-            return self._origin._evidence
-        return self._results_of(self._program) if self._can_run else None
+    def _results(self) -> tuple[TestResult, ...]:
+        """The original's."""
+        return self._origin._results if self._origin else self._results_of(self._program)
 
-    def _results_of(self, program: Program) -> Evidence:
-        return self._runner.check(program, self._assignment, second_look=False)
+    def _results_of(self, program: Program) -> tuple[TestResult, ...]:
+        return self._runner.check(program, self._assignment, second_look=False).results
 
     def prove_places(self, places: set[str], combined: Rewrite) -> None:
         """Saves asking the compiler about each place, if `combined` proves harmless."""
@@ -96,10 +91,11 @@ class Prover:
                 return Proof(rewrite, "compiler")
             else:
                 unsettled.append(rewrite)
-        if unsettled and not self._has_telling_tests:
+        # Two programs that both crash or hang on everything have not been shown to be alike.
+        if unsettled and not any(each.status in _TELLING for each in self._results):
             raise NotEquivalent("the compiler's output does not settle it, and no test runs")
         for rewrite in unsettled[:_MOST_TESTED]:
-            if self._behaves_alike(rewrite.program):
+            if self._results_of(rewrite.program) == self._results:
                 return Proof(rewrite, "tests")
             reason = "it changes what the program does on the tests"
         raise NotEquivalent(reason)
@@ -131,13 +127,3 @@ class Prover:
                 rewrite.program, self._assignment, rewrite.restored
             )
         return self._fingerprints[key]
-
-    @property
-    def _has_telling_tests(self) -> bool:
-        """Two programs that both crash or hang on everything have not been shown to be alike."""
-        results = self._evidence.results if self._evidence else ()
-        return any(result.status in ("passed", "wrong", "format") for result in results)
-
-    def _behaves_alike(self, program: Program) -> bool:
-        evidence = self._results_of(program)
-        return self._evidence is not None and evidence.results == self._evidence.results

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -10,10 +10,12 @@ from pathlib import Path
 from voirdire import __version__
 from voirdire.core.assignment import Assignment
 from voirdire.core.concurrency import KeyedLock
+from voirdire.core.errors import missing_extra
 from voirdire.core.program import Program
 from voirdire.core.reasons import TRANSIENT, UNAVAILABLE
 from voirdire.languages import LANGUAGES, library_files
-from voirdire.store import Store, digest
+from voirdire.run import Run
+from voirdire.store import digest
 from voirdire.testing.evidence import Evidence
 from voirdire.testing.runner import Runner
 from voirdire.testing.worker_pool import WorkerPool
@@ -21,13 +23,16 @@ from voirdire.testing.worker_pool import WorkerPool
 _WORTH_SENDING = 5000
 """Characters of source."""
 
+type Study[Result] = Callable[[Program, Assignment], Result]
+
 
 class EvidenceCache:
-    def __init__(self, workers: WorkerPool, store: Store, threads: Executor) -> None:
-        self.workers = workers
-        self.runner = workers.runner
-        self._threads = threads
-        self._store = store
+    def __init__(self, run: Run) -> None:
+        self.runner = run.resources.enter_context(_runner(run.scheduler))
+        self.workers = run.resources.enter_context(WorkerPool(self.runner))
+        self._threads = ThreadPoolExecutor(self.runner.slots)
+        run.resources.callback(self._threads.shutdown, cancel_futures=True)
+        self._store = run.store
         self._locks = KeyedLock()
         self._file_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
         # Kept for this run only, since the machine may be quieter or better stocked by the next.
@@ -37,17 +42,13 @@ class EvidenceCache:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
     async def study[Result](
-        self,
-        work: Callable[[Program, Assignment], Result],
-        program: Program,
-        assignment: Assignment,
+        self, work: Study[Result], program: Program, assignment: Assignment
     ) -> Result:
         """For work on a program's text, which can be long for a project."""
         if sum(len(file.text) for file in program.files) < _WORTH_SENDING:
             return work(program, assignment)
-        return await self.in_thread(
-            self.workers.perform, partial(_without_runner, work, program, assignment)
-        )
+        task = partial(_without_runner, partial(work, program, assignment))
+        return await self.in_thread(self.workers.perform, task)
 
     async def evidence_if_runnable(
         self, program: Program, assignment: Assignment
@@ -76,7 +77,19 @@ class EvidenceCache:
             return evidence
 
 
-def _without_runner[Result](
-    work: Callable[[Program, Assignment], Result], program: Program, task: Assignment, _: Runner
-) -> Result:
-    return work(program, task)
+def _without_runner[Result](work: Callable[[], Result], _: Runner) -> Result:
+    return work()
+
+
+def evidence_cache_of(run: Run) -> EvidenceCache:
+    return run.shared(EvidenceCache)
+
+
+def _runner(scheduler: str | None) -> Runner:
+    if not scheduler:
+        return Runner()
+    try:
+        from voirdire.testing.cluster import ClusterRunner
+    except ImportError as error:
+        raise missing_extra("cluster", "A scheduler") from error
+    return ClusterRunner(scheduler)

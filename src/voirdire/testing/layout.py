@@ -30,6 +30,9 @@ class Placed:
     is_header: bool = False
 
 
+type Layout = Sequence[Placed]
+
+
 def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
     """The student's files, then the starter files that they do not replace."""
     language = LANGUAGES[program.language]
@@ -60,7 +63,7 @@ def lay_out(program: Program, assignment: Assignment) -> list[Placed]:
     return placed
 
 
-def entry_point(candidates: Sequence[Placed]) -> Placed:
+def entry_point(candidates: Layout) -> Placed:
     """Of the files that could start the program: the student's own, then `main`, then the first."""
     return min(candidates, key=lambda file: (file.is_starter, file.path.stem.lower() != "main"))
 

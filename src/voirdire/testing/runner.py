@@ -1,17 +1,18 @@
 """The one way in: compile and test programs of any language."""
 
+import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
-from types import MappingProxyType
+from tempfile import gettempdir
 from typing import ClassVar, Self
 
 from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, BuildSettings, CommandTest, IoTest
-from voirdire.core.concurrency import cores
-from voirdire.core.errors import InputError, ToolMissing
+from voirdire.core.concurrency import ReadWriteLock, cores
+from voirdire.core.errors import InputError, RunStopped, ToolMissing
 from voirdire.core.program import File, Program
 from voirdire.languages import LANGUAGES, needed_instead, title_of
 from voirdire.sandbox import Sandbox, diagnose, find_sandbox, hand_over
@@ -20,13 +21,15 @@ from voirdire.testing.allowances import with_allowances
 from voirdire.testing.data import Datum, data_of, write_beside_source
 from voirdire.testing.evidence import Diagnostic, Evidence, TestResult
 from voirdire.testing.excuses import excuses
-from voirdire.testing.layout import Placed, encode, lay_out
-from voirdire.testing.read_write_lock import ReadWriteLock
-from voirdire.testing.room import ensure_programs_can_start, ensure_room
+from voirdire.testing.layout import Layout, encode, lay_out
 from voirdire.testing.steadiness import varies
 from voirdire.testing.suite.suite import Suite
 from voirdire.testing.tester import Attempt, ProgramTester
-from voirdire.testing.toolchain import DoesNotCompile, Toolchain, workplace
+from voirdire.testing.toolchain import NO_RENAMING, DoesNotCompile, Renaming, Toolchain, workplace
+
+_LEAST_FREE_BYTES = 64 << 20
+_LEAST_FREE_FILES = 1000
+_ELSEWHERE = "set TMPDIR to another folder, and run the same command again."
 
 
 class Runner:
@@ -63,21 +66,18 @@ class Runner:
         return None
 
     def fingerprint(
-        self,
-        program: Program,
-        assignment: Assignment,
-        restored: Mapping[str, str] = MappingProxyType({}),
+        self, program: Program, assignment: Assignment, restored: Renaming = NO_RENAMING
     ) -> str | None:
         """A digest of the compiler's output, or None if the program does not compile.
 
         Equal digests mean equal behaviour, reflection aside; unequal ones prove nothing.
-        `restored` maps each changed name to the one that it replaced. Nothing is linked.
+        Nothing is linked.
         """
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
         with self._machine_lock.shared(), suppress(DoesNotCompile):
             return toolchain.fingerprint(files, assignment, restored)
-        ensure_room()
+        _ensure_room()
         self._rule_out_our_fault(program.language, assignment.build)
         return None
 
@@ -94,7 +94,7 @@ class Runner:
         evidence = with_allowances(check, program, assignment)
         if evidence.is_flawless and evidence.passed:
             return evidence
-        ensure_room()
+        _ensure_room()
         if not evidence.passed and reasons.TRANSIENT.isdisjoint(evidence.doubts):
             self._rule_out_our_fault(program.language, assignment.build)
         if evidence.passed < evidence.total:
@@ -116,7 +116,7 @@ class Runner:
     def _check(self, program: Program, assignment: Assignment, *, second_look: bool) -> Evidence:
         toolchain = self._toolchain(program.language)
         files = lay_out(program, assignment)
-        if suite := self._suite(program.language, assignment.enclosing()):
+        if suite := self._suite(toolchain, assignment.enclosing()):
             files = suite.stage(files)
             # It needs no `main`, and its build has no part in the run.
             assignment = replace(assignment, tests=())
@@ -133,8 +133,8 @@ class Runner:
             write_beside_source(data, files, directory)
             hand_over(directory)
             headers = [Datum(file.path, encode(file.text)) for file in files if not file.is_source]
-            examination = ProgramTester(
-                self._sandbox(),
+            tester = ProgramTester(
+                toolchain.sandbox,
                 self._machine_lock,
                 executable,
                 directory,
@@ -142,25 +142,20 @@ class Runner:
                 assignment.run,
             )
             tests = [each for each in assignment.tests if not isinstance(each, CommandTest)]
-            attempts = examination.take(tests)
+            attempts = tester.take(tests)
             results = tuple(each.result for each in attempts)
-            found = set(examination.doubts)
+            found = set(tester.doubts)
             if second_look and reasons.STARVED not in found:
-                found |= _second_look(examination, attempts, files, toolchain)
+                found |= _second_look(tester, attempts, files, toolchain)
             return Evidence(True, (), results, tuple(sorted(found)))
 
-    def _suite(self, language: str, assignment: Assignment) -> Suite | None:
+    def _suite(self, toolchain: Toolchain, assignment: Assignment) -> Suite | None:
         match assignment.tests:
             case [CommandTest() as test]:
                 with self._suites_lock:
                     if assignment not in self._suites:
-                        self._suites[assignment] = Suite(
-                            self._sandbox(),
-                            self._machine_lock,
-                            self._toolchain(language),
-                            assignment,
-                            test,
-                        )
+                        suite = Suite(toolchain, self._machine_lock, assignment, test)
+                        self._suites[assignment] = suite
                     return self._suites[assignment]
             case tests if CommandTest in map(type, tests):
                 raise InputError(f"The test command of {assignment.id} must be its only test.")
@@ -170,11 +165,9 @@ class Runner:
         """Before a student is blamed, see that a faultless program builds and runs."""
         if (trial := (language, *build.items())) in self._trusted:
             return
-        program = Program(
-            language, (File(LANGUAGES[language].main_file, LANGUAGES[language].sample),)
-        )
+        sample = File(LANGUAGES[language].main_file, LANGUAGES[language].sample)
         task = Assignment("", "", (IoTest("", "", "ok\n"),), build=build)
-        evidence = self._check(program, task, second_look=False)
+        evidence = self._check(Program(language, (sample,)), task, second_look=False)
         if not evidence.passed:
             reasons = [d.message for d in evidence.diagnostics] or [evidence.results[0].status]
             raise ToolMissing(
@@ -186,41 +179,52 @@ class Runner:
     def _toolchain(self, language: str) -> Toolchain:
         with self._lock:
             if language not in self._toolchains:
-                ensure_programs_can_start()
-                ensure_room()
-                self._toolchains[language] = LANGUAGES[language].toolchain(
-                    self._sandbox(), self._owned
-                )
+                _ensure_programs_can_start()
+                _ensure_room()
+                sandbox = self._chosen_sandbox or _sandbox()
+                self._toolchains[language] = LANGUAGES[language].toolchain(sandbox, self._owned)
             return self._toolchains[language]
 
-    def _sandbox(self) -> Sandbox:
-        if sandbox := self._chosen_sandbox or find_sandbox():
-            return sandbox
-        reasons = "; ".join(f"{name}: {reason}" for name, reason in diagnose().items())
-        raise ToolMissing(f"There is no sandbox to run programs in ({reasons}).")
+
+def _sandbox() -> Sandbox:
+    if sandbox := find_sandbox():
+        return sandbox
+    reasons = "; ".join(f"{name}: {reason}" for name, reason in diagnose().items())
+    raise ToolMissing(f"There is no sandbox to run programs in ({reasons}).")
 
 
 def _second_look(
-    examination: ProgramTester,
-    attempts: Sequence[Attempt],
-    files: Sequence[Placed],
-    toolchain: Toolchain,
+    tester: ProgramTester, attempts: Sequence[Attempt], files: Layout, toolchain: Toolchain
 ) -> set[str]:
     def again(chosen: Sequence[int], seed: int) -> list[TestResult]:
-        reseeded = replace(examination, environment=dict.fromkeys(toolchain.seeds, str(seed)))
+        reseeded = replace(tester, environment=dict.fromkeys(toolchain.seeds, str(seed)))
         return [each.result for each in reseeded.take([attempts[index].test for index in chosen])]
 
-    is_unsteady = varies(
-        [each.result for each in attempts],
-        again,
-        "\n".join(file.text for file in files),
-        cpu_seconds=examination.cpu_seconds,
-        checks_memory=toolchain.checks_memory,
-    )
-    return {reasons.VARIES} if is_unsteady else excuses(examination, attempts)
+    results = [each.result for each in attempts]
+    is_unsteady = varies(results, again, files, tester.cpu_seconds, toolchain)
+    return {reasons.VARIES} if is_unsteady else excuses(tester, attempts)
 
 
-def _not_empty(files: Sequence[Placed]) -> Sequence[Placed]:
+def _not_empty(files: Layout) -> Layout:
     if not files:
         raise DoesNotCompile(Diagnostic("", 0, "it holds tests, but no program for them to test"))
     return files
+
+
+def _ensure_room() -> None:
+    """The temporary folder's faults would pass for a student's."""
+    disk = os.statvfs(gettempdir())
+    lacks_files = disk.f_files and disk.f_favail < _LEAST_FREE_FILES  # Some disks do not count.
+    if disk.f_bavail * disk.f_frsize < _LEAST_FREE_BYTES or lacks_files:
+        raise RunStopped(
+            f"The disk that holds {gettempdir()} is full, or nearly.",
+            fix=f"Free {_LEAST_FREE_BYTES >> 20} MB or {_ELSEWHERE}",
+        )
+
+
+def _ensure_programs_can_start() -> None:
+    if os.statvfs(gettempdir()).f_flag & os.ST_NOEXEC:
+        raise RunStopped(
+            f"No program can start in {gettempdir()}, since it is mounted noexec.",
+            fix=_ELSEWHERE.replace("set", "Set", 1),
+        )

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 
 from voirdire.languages import signs
 from voirdire.testing.evidence import TestResult
+from voirdire.testing.layout import Layout
+from voirdire.testing.toolchain import Toolchain
 
 _CHANCE = (
     r"rand\w*\s*\(|\brandom\b|Random|shuffle|\b(?:time\w*|clock\w*|now|fork|getpid)\s*\("
@@ -29,23 +31,19 @@ Again = Callable[[Sequence[int], int], Sequence[TestResult]]
 
 
 def varies(
-    results: Sequence[TestResult],
-    again: Again,
-    code: str,
-    *,
-    cpu_seconds: float,
-    checks_memory: bool,
+    results: Sequence[TestResult], again: Again, files: Layout, seconds: float, toolchain: Toolchain
 ) -> bool:
-    """`cpu_seconds` is what one round takes. Time-outs have doubts of their own."""
+    """`seconds` is the CPU time that one round takes. Time-outs have doubts of their own."""
+    code = "\n".join(file.text for file in files)
     finished = [index for index, each in enumerate(results) if each.status != "timeout"]
     failed = [index for index in finished if results[index].status != "passed"]
     if not finished:
         return False
-    affordable = 1 + int(_CPU_SECONDS / max(cpu_seconds, 1e-3))
+    affordable = 1 + int(_CPU_SECONDS / max(seconds, 1e-3))
     thorough = min(max(_RUNS_WHEN_SUSPECT // len(finished), _ROUNDS_WHEN_SUSPECT), affordable)
     if signs("chance", _CHANCE).search(signs("not_chance").sub("", code)):
         chosen, rounds = finished, thorough
-    elif checks_memory:
+    elif toolchain.checks_memory:
         chosen, rounds = failed[:_FAILURES_REPEATED], int(bool(failed))
     else:  # It may read memory that it never set.
         wanted = math.ceil(_RUNS_OF_UNCHECKED_MEMORY / len(finished)) if failed else 1
@@ -55,11 +53,8 @@ def varies(
     while done < rounds and (done < _ROUNDS_WHEN_SUSPECT or time.monotonic() < deadline):
         if done < ticks:
             time.sleep(1.01 - time.time() % 1)
-        pairs = [
-            (results[index], now)
-            for index, now in zip(chosen, again(chosen, done + 1), strict=True)
-        ]
-        pairs = [(first, now) for first, now in pairs if now.status != "timeout"]
+        repeats = zip(chosen, again(chosen, done + 1), strict=True)
+        pairs = [(results[index], now) for index, now in repeats if now.status != "timeout"]
         if any((first.status == "passed") != (now.status == "passed") for first, now in pairs):
             return True
         if any(_gist(first) != _gist(now) for first, now in pairs):

@@ -1,23 +1,23 @@
 """Run one built program through its assignment's tests."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
 
 from voirdire.core import reasons
 from voirdire.core.assignment import IoTest, RunSettings, SingleTest
+from voirdire.core.concurrency import ReadWriteLock
 from voirdire.languages import signs
 from voirdire.sandbox import Completed, Job, Limit, Limits, Sandbox, hand_over, scratch_directory
 from voirdire.sandbox.job import MB
 from voirdire.testing import doubts
-from voirdire.testing.batch import finished_tests
 from voirdire.testing.comparison import compare_output, compare_value
 from voirdire.testing.data import Datum, with_room_for, write_data
 from voirdire.testing.evidence import KEPT_CHARACTERS, TestResult, TestStatus
 from voirdire.testing.layout import standard_input
-from voirdire.testing.read_write_lock import ReadWriteLock
-from voirdire.testing.toolchain import Executable
+from voirdire.testing.toolchain import Executable, Invocation
 
 _TIMEOUTS_AT_FULL_LENGTH = 3
 _SHORT_SHARE = 1 / 8
@@ -34,6 +34,7 @@ STATUS_OVER_LIMIT: dict[Limit, TestStatus] = {
     "disk": "output_limit",
     "output": "output_limit",
 }
+_HEADING = re.compile(rb"(-?\d{1,3}) (\d{1,9}) (\d{1,9})\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +79,7 @@ class ProgramTester:
         """With its input typed a line at a time. It may be left waiting for more."""
         cpu = self._short_seconds() + self.executable.runtime_seconds
         with self.machine_lock.shared():
-            argv, typed = self.executable.argv(test), standard_input(test)
-            ran = self._start(argv, typed, cpu, [test], at_keyboard=True)
+            ran = self._run(test, cpu, typed=True)
         if ran.exceeded == "wall":
             ran = replace(ran, returncode=0, exceeded=None)
         return self._judge(test, ran)
@@ -90,7 +90,7 @@ class ProgramTester:
             return []
         with self.machine_lock.shared():
             cpu = self.settings.cpu_seconds * _SHORT_SHARE
-            job = self._start(*self.executable.batch(tests), cpu, tests)
+            job = self._start(self.executable.batch(tests), cpu, tests)
         return list(finished_tests(job))
 
     def _attempt(self, test: SingleTest, batched: Completed | None) -> Attempt:
@@ -137,19 +137,13 @@ class ProgramTester:
         cpu = self.settings.cpu_seconds
         return min(cpu, max(cpu * _SHORT_SHARE, 3 * self._slowest_finish))
 
-    def _run(self, test: SingleTest, cpu: float) -> Completed:
-        return self._start(self.executable.argv(test), standard_input(test), cpu, [test])
+    def _run(self, test: SingleTest, cpu: float, typed: bool = False) -> Completed:
+        return self._start((self.executable.argv(test), standard_input(test)), cpu, [test], typed)
 
     def _start(
-        self,
-        argv: tuple[str, ...],
-        stdin: bytes,
-        cpu: float,
-        tests: Sequence[SingleTest],
-        *,
-        at_keyboard: bool = False,
+        self, invocation: Invocation, cpu: float, tests: Sequence[SingleTest], typed: bool = False
     ) -> Completed:
-        executable = self.executable
+        (argv, stdin), executable = invocation, self.executable
         longest = max(len(t.stdout if isinstance(t, IoTest) else t.expected) for t in tests)
         limits = Limits(
             cpu_seconds=cpu,
@@ -164,16 +158,15 @@ class ProgramTester:
             readable = (self.built_in, *executable.readable)
             limits = with_room_for(self.data, limits)
             environment = {**executable.environment, **self.environment}
-            job = Job(argv, directory, readable, environment, limits, at_keyboard)
+            job = Job(argv, directory, readable, environment, limits, at_keyboard=typed)
             return self.sandbox.run(job, stdin)
 
     def _judge(self, test: SingleTest, ran: Completed) -> Attempt:
         output = ran.stdout.decode(errors="replace")
-        status = self._failure(ran) or self._compare(output, test)
         errors = ran.stderr[-KEPT_CHARACTERS:].decode(errors="replace")
-        return Attempt(test, status, output, errors, ran.exceeded)
+        return Attempt(test, self._status(test, ran, output), output, errors, ran.exceeded)
 
-    def _failure(self, ran: Completed) -> TestStatus | None:
+    def _status(self, test: SingleTest, ran: Completed, output: str) -> TestStatus:
         def ended_with(message: bytes | None) -> bool:
             return ran.returncode != 0 and message is not None and message in ran.stderr
 
@@ -183,9 +176,24 @@ class ProgramTester:
             return "memory"
         if ran.returncode < 0 or ended_with(self.executable.uncaught_exception):
             return "crashed"
-        return None
-
-    def _compare(self, output: str, test: SingleTest) -> TestStatus:
         if isinstance(test, IoTest):
             return compare_output(output, test.stdout, self.settings)
         return compare_value(output, test, self.settings) if output else "crashed"
+
+
+def finished_tests(job: Completed) -> Iterator[Completed]:
+    """As far as a batch got. Each is charged with the time that they all took.
+
+    Each had a process and an empty directory of its own, and has a report: a line with the return
+    code and the lengths of the two streams, and then the streams. A program could forge these, but
+    without the expected output that gains it nothing.
+    """
+    position = 0
+    while heading := _HEADING.match(job.stdout, position):
+        returncode, out, errors = map(int, heading.groups())
+        middle = heading.end() + out
+        # A signal may be the kernel enforcing the job's limits, which are not the test's.
+        if (position := middle + errors) > len(job.stdout) or returncode < 0:
+            return
+        streams = job.stdout[heading.end() : middle], job.stdout[middle:position]
+        yield Completed(returncode, None, job.cpu_seconds, *streams)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
 from voirdire.core.assignment import Assignment, CommandTest, SingleTest
@@ -14,13 +15,19 @@ from voirdire.core.errors import RunStopped, ToolMissing
 from voirdire.core.program import Program
 from voirdire.sandbox import Completed, Job, Limits, Sandbox, hand_over, scratch_directory
 from voirdire.sandbox.policy import SYSTEM_PATH
-from voirdire.testing.batch import Batch
 from voirdire.testing.evidence import Diagnostic
-from voirdire.testing.layout import Placed
+from voirdire.testing.layout import Layout
 
 COMPILER_LIMITS = Limits(
     cpu_seconds=60, wall_seconds=600, memory_mb=2048, disk_mb=256, output_mb=64
 )
+
+type Renaming = Mapping[str, str]
+"""Each changed name, and the one that it replaced."""
+NO_RENAMING: Renaming = MappingProxyType({})
+
+type Invocation = tuple[tuple[str, ...], bytes]
+"""A command line, and its standard input."""
 
 
 class DoesNotCompile(Exception):
@@ -42,7 +49,8 @@ class Executable:
     """What the runtime needs for itself, on top of the program's limit."""
     runtime_seconds: float = 0
     """What the runtime may need to start, on top of a shortened limit."""
-    batch: Callable[[Sequence[SingleTest]], Batch] | None = None
+    batch: Callable[[Sequence[SingleTest]], Invocation] | None = None
+    """Runs many quick tests in one job, where a start costs more than they do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +58,7 @@ class Command:
     """How to start the instructor's test command on one program."""
 
     argv: tuple[str, ...]
-    files: Sequence[Placed]
+    files: Layout
     """Those of the program that go in the working directory."""
     readable: tuple[Path, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -82,15 +90,15 @@ class Toolchain(ABC):
     """So a library that is missing today may be there for the next run."""
     is_costly_to_repeat: ClassVar[bool] = False
     """A second one, in another process, would spend long on what the first has made."""
+    readable: tuple[Path, ...] = ()
+    """Its installation, which a test command may read."""
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
         """Raises `ToolMissing`. What is kept between programs goes on `owned`."""
         self.sandbox = sandbox
 
     @abstractmethod
-    def build(
-        self, files: Sequence[Placed], assignment: Assignment, directory: Path
-    ) -> Executable: ...
+    def build(self, files: Layout, assignment: Assignment, directory: Path) -> Executable: ...
 
     def run_compiler(self, argv: tuple[str, ...], directory: Path, *readable: Path) -> Completed:
         """In the sandbox, where it may write only in `directory`."""
@@ -99,25 +107,18 @@ class Toolchain(ABC):
         reject_if_over_limit(ran)
         return ran
 
-    def fingerprint(
-        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
-    ) -> str:
+    def fingerprint(self, files: Layout, assignment: Assignment, restored: Renaming) -> str:
         """See `Runner.fingerprint`. One of the text leaves the tests to prove every variant."""
         with workplace() as directory:
             self.build(files, assignment, directory)
         return fingerprint_of(files)
 
     def command(
-        self,
-        test: CommandTest,
-        files: Sequence[Placed],
-        reference: Sequence[Placed],
-        assignment: Assignment,
-        directory: Path,
+        self, test: CommandTest, files: Layout, assignment: Assignment, directory: Path
     ) -> Command:
-        return Command(system_command(test.command), files)
+        return Command(system_command(test.command), files, self.readable)
 
-    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+    def has_rivals(self, own: Layout, assignment: Assignment) -> bool:
         """Whether the student's sources may hold two programs, as a draft and its successor."""
         return len(own) > 1
 

@@ -22,6 +22,8 @@ _MOST = 4
 """They prepare work for one event loop, which could not keep up with more."""
 _SECONDS_TO_START = 0.7
 
+type Worker = subprocess.Popen[bytes]
+
 
 class WorkerPool:
     """Safe to share between threads. None starts until the work has cost what starting does."""
@@ -29,8 +31,8 @@ class WorkerPool:
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
         self._seconds_spent = 0.0
-        self._all: list[subprocess.Popen[bytes]] = []
-        self._idle: LifoQueue[subprocess.Popen[bytes] | None] = LifoQueue()
+        self._all: list[Worker] = []
+        self._idle: LifoQueue[Worker | None] = LifoQueue()
         for _ in range(min(cores(), _MOST)):
             self._idle.put(None)
 
@@ -55,9 +57,7 @@ class WorkerPool:
         self._seconds_spent += time.thread_time() - before
         return result
 
-    def _delegate[Result](
-        self, work: Callable[[Runner], Result], worker: subprocess.Popen[bytes] | None
-    ) -> Result:
+    def _delegate[Result](self, work: Callable[[Runner], Result], worker: Worker | None) -> Result:
         if not worker:
             self._all.append(worker := _start())
         requests, replies = _pipes(worker)
@@ -74,7 +74,7 @@ class WorkerPool:
         return result
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start() -> Worker:
     # -P, because the working directory can hold students' modules. An interrupt is the owner's.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
@@ -85,7 +85,7 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def _pipes(worker: subprocess.Popen[bytes]) -> tuple[IO[bytes], IO[bytes]]:
+def _pipes(worker: Worker) -> tuple[IO[bytes], IO[bytes]]:
     assert worker.stdin and worker.stdout
     return worker.stdin, worker.stdout
 

@@ -25,8 +25,7 @@ from voirdire.graders.base import CodeWork, Grader
 from voirdire.run import Run
 from voirdire.run.passes import in_passes
 from voirdire.store import digest
-from voirdire.testing.evidence_cache import EvidenceCache
-from voirdire.testing.resource import evidence_cache_of
+from voirdire.testing.evidence_cache import EvidenceCache, evidence_cache_of
 
 _MOST_NAMED = 5
 

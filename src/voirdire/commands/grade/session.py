@@ -21,7 +21,7 @@ from voirdire.graders.registry import Hardened, open_graders, scale_is_assumed
 from voirdire.models.registry import toy_notices
 from voirdire.run import Run, RunKind, carry_out
 from voirdire.store import Store, digest
-from voirdire.testing.resource import evidence_cache_of
+from voirdire.testing.evidence_cache import evidence_cache_of
 
 _TESTS_ALONE = "No model was named, so the marks come from the tests alone."
 

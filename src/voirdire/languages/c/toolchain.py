@@ -2,28 +2,26 @@
 
 import re
 import shutil
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
-from voirdire.core.assignment import Assignment, CommandTest
+from voirdire.core.assignment import Assignment
 from voirdire.core.errors import ToolMissing
 from voirdire.languages.c import assembly
 from voirdire.sandbox import Completed, Job, Sandbox, hand_over, scratch_directory
 from voirdire.testing.evidence import Diagnostic
-from voirdire.testing.layout import Placed, encode, entry_point, write, write_files
+from voirdire.testing.layout import Layout, Placed, encode, entry_point, write, write_files
 from voirdire.testing.toolchain import (
     COMPILER_LIMITS,
-    Command,
     DoesNotCompile,
     Executable,
+    Renaming,
     Toolchain,
     fingerprint_of,
     reject_if_over_limit,
-    system_command,
     workplace,
 )
 
@@ -33,12 +31,13 @@ _INCLUDED = re.compile(r'^[ \t]*#\s*include\s*"(?:[^"\n]*/)?([^"\n]+)"', re.MULT
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.MULTILINE)
 _PLACELESS_ERROR = re.compile(r"(?:undefined reference|multiple definition|error: (?!ld ret)).*")
 _NO_HEADER = re.compile(r"(.+): No such file or directory")
+_NO_MAIN = Diagnostic("", 0, "undefined reference to `main'")
 LINE_ONE = '#line 1 "{}"'
 
 
-class GccToolchain(Toolchain):
-    _command: ClassVar[str]
-    _suffix: ClassVar[str]
+class CToolchain(Toolchain):
+    _command = "gcc"
+    _suffix = ".c"
     _emit_own_inlines: ClassVar[str | None] = None
 
     def __init__(self, sandbox: Sandbox, owned: ExitStack) -> None:
@@ -47,10 +46,12 @@ class GccToolchain(Toolchain):
         if Path(found).resolve().name == "ccache":  # It could not reach its cache from here.
             found = f"/usr/bin/{self._command}"
         self._compiler = Path(found).resolve()
+        prefix = self._compiler.parent.parent
+        self.readable = tuple(prefix / d for d in ("bin", "include", "lib", "lib64", "libexec"))
         super().__init__(sandbox, owned)
         self._home = owned.enter_context(scratch_directory())
 
-    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
+    def has_rivals(self, own: Layout, assignment: Assignment) -> bool:
         return sum(bool(_MAIN.search(_COMMENT.sub(" ", file.text))) for file in own) > 1
 
     def lacks_library(self, diagnostic: Diagnostic, code: str) -> bool:
@@ -63,17 +64,12 @@ class GccToolchain(Toolchain):
         base = re.escape(Path(name).name)
         return bool(re.search(rf'#\s*include\s*"(?:[^"\n]*/)?{base}"', code))
 
-    def fingerprint(
-        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
-    ) -> str:
+    def fingerprint(self, files: Layout, assignment: Assignment, restored: Renaming) -> str:
         with workplace() as directory:
-            return fingerprint_of(
-                assembly.normalise(self._assembly(files, assignment, directory), restored)
-            )
+            texts = self._assembly(files, assignment, directory)
+        return fingerprint_of(assembly.normalise(texts, restored))
 
-    def _assembly(
-        self, files: Sequence[Placed], assignment: Assignment, directory: Path
-    ) -> list[str]:
+    def _assembly(self, files: Layout, assignment: Assignment, directory: Path) -> list[str]:
         units = self._write_units(files, assignment.prelude, directory)
         flags = (*self._flags(files, assignment, repeated=True), *_header_folders(files))
 
@@ -91,77 +87,21 @@ class GccToolchain(Toolchain):
                 texts = assemble("-fkeep-inline-functions", "-fkeep-static-functions")
         return texts
 
-    def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
+    def build(self, files: Layout, assignment: Assignment, directory: Path) -> Executable:
         units = self._write_units(files, assignment.prelude, directory)
         flags = (*self._flags(files, assignment, repeated=False), *_header_folders(files))
         program = directory / "program"
         try:
             self._compile((*units, *flags, "-lm", "-o", program.name), files, directory)
         except DoesNotCompile as failure:
-            if assignment.tests or not any(map(_is_missing_main, failure.diagnostics)):
+            if assignment.tests or _NO_MAIN not in failure.diagnostics:
                 raise
         else:
             program.chmod(0o755)  # The linker may not, in the sandbox.
-        return Executable(
-            lambda _: (str(program),), self._installation(), out_of_memory=b"std::bad_alloc"
-        )
+        return Executable(lambda _: (str(program),), self.readable, out_of_memory=b"std::bad_alloc")
 
-    def command(
-        self,
-        test: CommandTest,
-        files: Sequence[Placed],
-        reference: Sequence[Placed],
-        assignment: Assignment,
-        directory: Path,
-    ) -> Command:
-        return Command(system_command(test.command), files, self._installation())
-
-    @abstractmethod
-    def _flags(
-        self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
-    ) -> tuple[str, ...]:
+    def _flags(self, files: Layout, assignment: Assignment, *, repeated: bool) -> tuple[str, ...]:
         """`repeated` says that the same program is going to be compiled several times."""
-
-    def _write_units(
-        self, files: Sequence[Placed], prelude: str, directory: Path, heading: str = LINE_ONE
-    ) -> list[str]:
-        """Copy each unit to a name of ours: on a command line, `@x` and `-x` have meanings."""
-        write_files(files, directory / "source")
-        units = []
-        for number, file in enumerate(translation_units(files)):
-            unit = f"source/{file.path.parent}/.unit{number}{self._suffix}"
-            text = f"{prelude}\n{heading.format(file.path)}\n{file.text}\n"
-            write(directory / unit, encode(text))
-            units.append(unit)
-        return units
-
-    def _compile(self, arguments: Sequence[str], files: Sequence[Placed], directory: Path) -> bytes:
-        ran = self._run(arguments, directory)
-        reject_if_over_limit(ran)
-        if not ran.succeeded:
-            raise DoesNotCompile(*_diagnostics(ran.stderr.decode(errors="replace"), files))
-        return ran.stdout
-
-    def _run(self, arguments: Sequence[str], directory: Path) -> Completed:
-        hand_over(directory)
-        argv = (str(self._compiler), "-pipe", "-fdiagnostics-color=never", *arguments)
-        readable = (self._home, *self._installation())
-        # Plain quotes in messages, and a __DATE__ and __TIME__ that never change.
-        environment = {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "0"}
-        return self.sandbox.run(Job(argv, directory, readable, environment, COMPILER_LIMITS))
-
-    def _installation(self) -> tuple[Path, ...]:
-        prefix = self._compiler.parent.parent
-        return tuple(prefix / part for part in ("bin", "include", "lib", "lib64", "libexec"))
-
-
-class CToolchain(GccToolchain):
-    _command = "gcc"
-    _suffix = ".c"
-
-    def _flags(
-        self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
-    ) -> tuple[str, ...]:
         flags = assignment.build.get("c_flags", ())
         strict = {"-Werror", "-pedantic-errors"} & set(flags)
         return ("-std=gnu17", *(() if strict else self._leniency), *flags)
@@ -173,8 +113,36 @@ class CToolchain(GccToolchain):
         with scratch_directory() as directory:
             return ("-fpermissive",) if self._run(trial, directory).succeeded else ()
 
+    def _write_units(
+        self, files: Layout, prelude: str, directory: Path, heading: str = LINE_ONE
+    ) -> list[str]:
+        """Copy each unit to a name of ours: on a command line, `@x` and `-x` have meanings."""
+        write_files(files, directory / "source")
+        units = []
+        for number, file in enumerate(translation_units(files)):
+            unit = f"source/{file.path.parent}/.unit{number}{self._suffix}"
+            text = f"{prelude}\n{heading.format(file.path)}\n{file.text}\n"
+            write(directory / unit, encode(text))
+            units.append(unit)
+        return units
 
-def translation_units(files: Sequence[Placed]) -> list[Placed]:
+    def _compile(self, arguments: Sequence[str], files: Layout, directory: Path) -> bytes:
+        ran = self._run(arguments, directory)
+        reject_if_over_limit(ran)
+        if not ran.succeeded:
+            raise DoesNotCompile(*_diagnostics(ran.stderr.decode(errors="replace"), files))
+        return ran.stdout
+
+    def _run(self, arguments: Sequence[str], directory: Path) -> Completed:
+        hand_over(directory)
+        argv = (str(self._compiler), "-pipe", "-fdiagnostics-color=never", *arguments)
+        readable = (self._home, *self.readable)
+        # Plain quotes in messages, and a __DATE__ and __TIME__ that never change.
+        environment = {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "0"}
+        return self.sandbox.run(Job(argv, directory, readable, environment, COMPILER_LIMITS))
+
+
+def translation_units(files: Layout) -> list[Placed]:
     """The sources, less those that another includes, and less every `main` but one."""
     code = {file: _COMMENT.sub(" ", file.text) for file in files}
     included = {name for text in code.values() for name in _INCLUDED.findall(text)}
@@ -184,16 +152,12 @@ def translation_units(files: Sequence[Placed]) -> list[Placed]:
     return [file for file in units if file not in mains or file is entry_point(mains)]
 
 
-def _header_folders(files: Sequence[Placed]) -> list[str]:
+def _header_folders(files: Layout) -> list[str]:
     folders = {file.path.parent for file in files if file.is_header}
     return [f"-iquotesource/{folder}" for folder in sorted(folders)]
 
 
-def _is_missing_main(diagnostic: Diagnostic) -> bool:
-    return diagnostic == Diagnostic("", 0, "undefined reference to `main'")
-
-
-def _diagnostics(report: str, files: Sequence[Placed]) -> list[Diagnostic]:
+def _diagnostics(report: str, files: Layout) -> list[Diagnostic]:
     names = {Path(file.path): file.name for file in files}
     placed = [
         Diagnostic(name, int(line), message)

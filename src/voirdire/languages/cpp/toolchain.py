@@ -1,16 +1,15 @@
 """Compile with g++, and keep the slow headers precompiled."""
 
+import re
 import threading
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from voirdire.core.assignment import Assignment
-from voirdire.languages.c.toolchain import LINE_ONE, GccToolchain, translation_units
-from voirdire.languages.cpp.includes import leading_headers
+from voirdire.languages.c.toolchain import LINE_ONE, CToolchain, translation_units
 from voirdire.sandbox import Sandbox
-from voirdire.testing.layout import Placed, encode, write
+from voirdire.testing.layout import Layout, encode, write
 
 # Emits one file's inline functions. The flag for that emits the library's too, five times slower.
 _EMIT_OWN_INLINES = f'#pragma implementation "own"\n{LINE_ONE}\n#pragma interface "own"\n#line 1'
@@ -19,11 +18,21 @@ _LEADING = "leading.hpp"
 _BUILDS_THAT_PAY_FOR_PRECOMPILING = 3
 _MOST_PRECOMPILED = 16  # Each takes 30 to 100 MB of disk.
 
+_SLOW = frozenset(
+    "algorithm array bitset complex deque fstream functional iomanip iostream iterator list map "  # noqa: SIM905
+    "memory numeric queue random regex set sstream stack string unordered_map unordered_set "
+    "vector".split()
+)
+# A backslash or a trigraph could join two lines, so the search ends at one.
+_PREAMBLE = re.compile(
+    r"\s+|//[^\r\n\\?]*(?=[\r\n])|/\*[^\\?]*?\*/|#[ \t]*include[ \t]*<(?P<header>[\w./]+)>"
+)
+
 _Recipe = tuple[tuple[str, ...], frozenset[str]]
 """Flags and headers."""
 
 
-class CppToolchain(GccToolchain):
+class CppToolchain(CToolchain):
     _command = "g++"
     _suffix = ".cpp"
     _emit_own_inlines = _EMIT_OWN_INLINES
@@ -35,9 +44,7 @@ class CppToolchain(GccToolchain):
         self._precompiled: dict[_Recipe, Path] = {}
         self._lock = threading.Lock()
 
-    def _flags(
-        self, files: Sequence[Placed], assignment: Assignment, *, repeated: bool
-    ) -> tuple[str, ...]:
+    def _flags(self, files: Layout, assignment: Assignment, *, repeated: bool) -> tuple[str, ...]:
         flags = ("-std=gnu++17", *assignment.build.get("cpp_flags", ()))
         texts = [f"{assignment.prelude}\n{file.text}" for file in translation_units(files)]
         if any(_EVERYTHING in text for text in (*texts, *(file.text for file in files))):
@@ -45,7 +52,7 @@ class CppToolchain(GccToolchain):
             found = self._precompiled_in((flags, frozenset([_EVERYTHING])), repeated=repeated)
             return (*flags, f"-I{found}") if found else flags
         # Forced on the program, so it holds just what every unit begins by including anyway.
-        headers = frozenset.intersection(*map(leading_headers, texts))
+        headers = frozenset.intersection(*map(_leading_headers, texts))
         if repeated:  # Too few times to pay for a set of its own, but nearly all share this one.
             headers &= {"iostream"}
         found = self._precompiled_in((flags, headers), repeated=repeated) if headers else None
@@ -73,3 +80,12 @@ class CppToolchain(GccToolchain):
         if not self._run((*flags, "-c", _LEADING, "-o", str(precompiled)), directory).succeeded:
             precompiled.unlink(missing_ok=True)
         return directory
+
+
+def _leading_headers(text: str) -> frozenset[str]:
+    """The slow ones that follow only comments and system headers, so nothing can alter them."""
+    headers, position = set(), 0
+    while match := _PREAMBLE.match(text, position):
+        headers.add(match["header"])
+        position = match.end()
+    return _SLOW & headers

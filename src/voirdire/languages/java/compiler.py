@@ -1,13 +1,17 @@
-"""The JDK, and its compiler kept warm."""
+"""The JDK, and its compiler kept warm with the course's jars at hand."""
 
 import shutil
+import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
 
-from voirdire.core.errors import ToolMissing
-from voirdire.sandbox import Job, Sandbox, hand_over
+from voirdire.core.assignment import Assignment
+from voirdire.core.errors import InputError, ToolMissing
+from voirdire.sandbox import Job, Sandbox, hand_over, scratch_directory
 from voirdire.testing.servers import SERVER_LIMITS, Servers
 
 _SERVER = Path(__file__).with_name("CompileServer.java")
@@ -16,25 +20,20 @@ Record = tuple[int, str, bytes]
 """A source's number (-1 for none), then a line and a message, or a class's name and bytes."""
 
 
-@dataclass(frozen=True, slots=True)
+class Jar(NamedTuple):
+    path: Path
+    classes: frozenset[str]
+
+
 class Jdk:
-    home: Path
-
-    @classmethod
-    def find(cls) -> Jdk:
-        if javac := shutil.which("javac"):
-            return cls(Path(javac).resolve().parent.parent)
-        raise ToolMissing("javac is not installed.")
-
-    @property
-    def readable(self) -> tuple[Path, ...]:
+    def __init__(self) -> None:
+        if not (javac := shutil.which("javac")):
+            raise ToolMissing("javac is not installed.")
+        self.home = Path(javac).resolve().parent.parent
         # Distributions move the JDK's settings to /etc, and their jars refer to one another.
         settings = (*Path("/etc").glob("java*"), Path("/etc/crypto-policies"))
-        return (self.home, *settings, Path("/usr/share/java"))
-
-    @property
-    def environment(self) -> dict[str, str]:
-        return {"LD_LIBRARY_PATH": str(self.home / "lib")}
+        self.readable = (self.home, *settings, Path("/usr/share/java"))
+        self.environment = {"LD_LIBRARY_PATH": str(self.home / "lib")}
 
     def java(self, heap_mb: int) -> tuple[str, ...]:
         """A JVM that starts fast and reserves little."""
@@ -48,26 +47,46 @@ class Jdk:
 
 
 class Compilers:
-    def __init__(self, sandbox: Sandbox, jdk: Jdk, libraries: Path, owned: ExitStack) -> None:
+    def __init__(self, sandbox: Sandbox, jdk: Jdk, owned: ExitStack) -> None:
         self._jdk = jdk
-        self._libraries = libraries
+        self._libraries = owned.enter_context(scratch_directory())
+        self.readable = (*jdk.readable, self._libraries)
+        self._jars: dict[str, Jar] = {}
+        self._lock = threading.Lock()
         self._servers = Servers(sandbox, self._server_in, owned)
 
-    def compile(
-        self, options: Sequence[str], jars: Sequence[Path], sources: Sequence[str]
-    ) -> tuple[list[Record], list[Record]]:
-        """The errors and the classes. The jars lie in `libraries`."""
-        errors, classes = self._servers.ask(options, [*map(str, jars)], sources, replies=2)
-        return _records(errors), _records(classes)
+    def compile(self, sources: Sequence[str], assignment: Assignment) -> list[list[Record]]:
+        """The errors, and the classes."""
+        options = (*assignment.build.get("java_flags", ()), "-g:none", "-proc:none")
+        jars = [str(jar.path) for jar in self.jars(assignment)]
+        return list(map(_records, self._servers.ask(options, jars, sources, replies=2)))
+
+    def jars(self, assignment: Assignment) -> list[Jar]:
+        """Copied to where the sandbox can read them."""
+        classpath = assignment.build.get("classpath", ())
+        with self._lock:
+            for original in classpath:
+                if original not in self._jars:
+                    self._jars[original] = self._copy(original)
+            return [self._jars[original] for original in classpath]
+
+    def _copy(self, original: str) -> Jar:
+        copy = self._libraries / f"{len(self._jars)}.jar"
+        try:
+            with ZipFile(shutil.copyfile(original, copy)) as archive:
+                entries = [name for name in archive.namelist() if name.endswith(".class")]
+        except (OSError, BadZipFile) as error:
+            raise InputError(f"{original}, on the classpath, is no jar: {error}") from error
+        hand_over(self._libraries)
+        return Jar(copy, frozenset(e.removesuffix(".class").replace("/", ".") for e in entries))
 
     def _server_in(self, directory: Path) -> Job:
         shutil.copy(_SERVER, directory)
         hand_over(directory)
         argv = (*self._jdk.java(heap_mb=512), _SERVER.name)
-        readable = (*self._jdk.readable, self._libraries)
-        return Job(argv, directory, readable, self._jdk.environment, SERVER_LIMITS)
+        return Job(argv, directory, self.readable, self._jdk.environment, SERVER_LIMITS)
 
 
 def _records(items: list[bytes]) -> list[Record]:
-    triples = zip(items[::3], items[1::3], items[2::3], strict=True)
+    triples = batched(items, 3, strict=True)
     return [(int(source), label.decode(), content) for source, label, content in triples]

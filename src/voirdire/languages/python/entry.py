@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from voirdire.core.assignment import Assignment, CallTest
-from voirdire.testing.layout import Placed, entry_point
+from voirdire.testing.layout import Layout, Placed, entry_point
 
 _IMPORT_LINE = re.compile(r"^[ \t]*(?:import|from)\b.*", re.MULTILINE)
 _DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 _TEST_NAME = re.compile(r"test_.*|.*_tests?")
 
 
-def choose(sources: Sequence[Placed], call: str = "") -> Placed:
+def choose(sources: Layout, call: str = "") -> Placed:
     """The file that defines what is called, or else one that no other imports."""
     if len(sources) == 1:
         return sources[0]
@@ -23,7 +22,7 @@ def choose(sources: Sequence[Placed], call: str = "") -> Placed:
     return entry_point(defining or [*filter(_is_script, roots)] or roots or sources)
 
 
-def has_rivals(own: Sequence[Placed], assignment: Assignment) -> bool:
+def has_rivals(own: Layout, assignment: Assignment) -> bool:
     sources = _without_own_tests(own)
     if assignment.starts_programs:
         roots = _roots(sources)
@@ -38,7 +37,7 @@ def has_rivals(own: Sequence[Placed], assignment: Assignment) -> bool:
     return max(definitions.values(), default=0) > 1
 
 
-def _without_own_tests(sources: Sequence[Placed]) -> Sequence[Placed]:
+def _without_own_tests(sources: Layout) -> Layout:
     stems = {file.path.stem for file in sources}
 
     def tests_another(file: Placed) -> bool:
@@ -50,7 +49,7 @@ def _without_own_tests(sources: Sequence[Placed]) -> Sequence[Placed]:
     return [file for file in sources if not tests_another(file)] or sources
 
 
-def _roots(sources: Sequence[Placed]) -> list[Placed]:
+def _roots(sources: Layout) -> list[Placed]:
     imported = {"__init__"}.union(*map(_imported, sources))
     return [file for file in sources if file.path.stem not in imported]
 

@@ -77,7 +77,7 @@ def nameless_file(content: bytes = b"") -> int:
 
 
 def fork_for_each_test() -> list[str]:
-    """Returns in each child, with its arguments. The parent reports as `execution/batch` reads."""
+    """Returns in each child, with its arguments. The parent reports as `finished_tests` reads."""
     for arguments, given in marshal.loads(posix.read(0, posix.fstat(0).st_size)):
         streams = [nameless_file(given), nameless_file(), nameless_file()]
         if not (child := posix.fork()):

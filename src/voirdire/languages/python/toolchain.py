@@ -6,7 +6,7 @@ import py_compile
 import re
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -19,10 +19,10 @@ from voirdire.languages.python.interpreter import copy_interpreter
 from voirdire.languages.python.packages import copy_packages
 from voirdire.sandbox import Job, Sandbox, hand_over, large_scratch_directory
 from voirdire.sandbox.policy import SYSTEM_PATH
-from voirdire.testing.batch import Batch
 from voirdire.testing.evidence import Diagnostic
 from voirdire.testing.layout import (
     SOURCE_FOLDER,
+    Layout,
     Placed,
     encode,
     standard_input,
@@ -35,6 +35,7 @@ from voirdire.testing.toolchain import (
     Command,
     DoesNotCompile,
     Executable,
+    Renaming,
     Toolchain,
     system_command,
 )
@@ -48,6 +49,7 @@ class PythonToolchain(Toolchain):
     checks_memory = True
     seeds = ("PYTHONHASHSEED",)
     uses_system_libraries = False
+    has_rivals = staticmethod(entry.has_rivals)
     remedies = staticmethod(forgiving.remedies)
     signatures = staticmethod(parsing.signatures)
 
@@ -72,15 +74,10 @@ class PythonToolchain(Toolchain):
         self._packages: dict[tuple[str, ...], Path] = {}
         self._lock = threading.Lock()
 
-    def has_rivals(self, own: Sequence[Placed], assignment: Assignment) -> bool:
-        return entry.has_rivals(own, assignment)
-
-    def fingerprint(
-        self, files: Sequence[Placed], assignment: Assignment, restored: Mapping[str, str]
-    ) -> str:
+    def fingerprint(self, files: Layout, assignment: Assignment, restored: Renaming) -> str:
         return self._compile(files, assignment, dict(restored))
 
-    def build(self, files: Sequence[Placed], assignment: Assignment, directory: Path) -> Executable:
+    def build(self, files: Layout, assignment: Assignment, directory: Path) -> Executable:
         self._compile(files, assignment, None)
         files = [replace(f, text=_as_utf8(f.text)) if f.is_source else f for f in files]
         prelude = directory / "prelude.py"
@@ -92,13 +89,11 @@ class PythonToolchain(Toolchain):
 
         def arguments(test: SingleTest) -> tuple[str, ...]:
             call = (test.call,) if isinstance(test, CallTest) else ()
-            return (
-                str(directory / SOURCE_FOLDER / entry.choose(_sources(files), *call).path),
-                *call,
-            )
+            start = entry.choose(_sources(files), *call)
+            return str(directory / SOURCE_FOLDER / start.path), *call
 
-        def batch(tests: Sequence[SingleTest]) -> Batch:
-            return Batch(guest, marshal.dumps([(arguments(t), standard_input(t)) for t in tests]))
+        def batch(tests: Sequence[SingleTest]) -> Invocation:
+            return guest, marshal.dumps([(arguments(t), standard_input(t)) for t in tests])
 
         return Executable(
             lambda test: (*guest, *arguments(test)),
@@ -109,12 +104,7 @@ class PythonToolchain(Toolchain):
         )
 
     def command(
-        self,
-        test: CommandTest,
-        files: Sequence[Placed],
-        reference: Sequence[Placed],
-        assignment: Assignment,
-        directory: Path,
+        self, test: CommandTest, files: Layout, assignment: Assignment, directory: Path
     ) -> Command:
         packages, report = assignment.build.get("python_packages", ()), None
         match test.command:
@@ -135,6 +125,7 @@ class PythonToolchain(Toolchain):
         if not report:
             environment["PYTHONPATH"] = ":".join((*map(str, readable[1:]), "."))
         installed = (path.stem for folder in readable[1:] for path in folder.iterdir())
+        reference = lay_out(assignment.reference, assignment) if assignment.reference else ()
         libraries = {*sys.stdlib_module_names, *installed} - set(map(_module, reference))
         prelude = f"{assignment.prelude}\n" if assignment.prelude else ""
         files = [
@@ -171,9 +162,7 @@ class PythonToolchain(Toolchain):
         argv = (*self._python, "-S", f"{self._home}/guest_compile.pyc")
         return Job(argv, directory, (self._home,), self._environment, SERVER_LIMITS)
 
-    def _compile(
-        self, files: Sequence[Placed], assignment: Assignment, restored: dict[str, str] | None
-    ) -> str:
+    def _compile(self, files: Layout, assignment: Assignment, restored: Renaming | None) -> str:
         """The program's normal form, if `restored` is given."""
         modules = _sources(files)
         calls = "\n".join(t.call.strip() for t in assignment.tests if isinstance(t, CallTest))
@@ -192,7 +181,7 @@ class PythonToolchain(Toolchain):
             raise DoesNotCompile(*diagnostics)
         return str(reply["form"])
 
-    def _ask(self, sources: list[str], restored: dict[str, str] | None) -> Any:
+    def _ask(self, sources: list[str], restored: Renaming | None) -> Any:
         request = json.dumps({"sources": sources, "restored": restored})
         return json.loads(self._compilers.ask([request], replies=1)[0][0])
 
@@ -205,7 +194,7 @@ def _as_utf8(source: str) -> str:
     return _CODING_LINE.sub(r"\1utf-8", source)
 
 
-def _sources(files: Sequence[Placed]) -> list[Placed]:
+def _sources(files: Layout) -> list[Placed]:
     if sources := [file for file in files if file.is_source]:
         return sources
     raise DoesNotCompile(Diagnostic("", 0, "there is no Python file"))

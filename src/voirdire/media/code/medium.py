@@ -16,7 +16,7 @@ from voirdire.languages import LANGUAGES
 from voirdire.media import Content, Facts, Injected, Item, ItemSet, Medium, Placement, Stratum
 from voirdire.media.code.injector import inject, unverifiable
 from voirdire.run import Run
-from voirdire.testing.resource import evidence_cache_of
+from voirdire.testing.evidence_cache import evidence_cache_of
 
 
 class CodeMedium(Medium[Submission]):

@@ -1,12 +1,11 @@
 """Choose which of a submission's files meet the instructor's tests, and under what names."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from voirdire.core.assignment import CommandTest
 from voirdire.languages import signs
-from voirdire.testing.layout import Placed
+from voirdire.testing.layout import Layout, Placed
 
 
 def instructors_files(test: CommandTest) -> list[Placed]:
@@ -15,7 +14,7 @@ def instructors_files(test: CommandTest) -> list[Placed]:
     ]
 
 
-def stage(files: Sequence[Placed], reference: Sequence[Placed], test: CommandTest) -> list[Placed]:
+def stage(files: Layout, reference: Layout, test: CommandTest) -> list[Placed]:
     """Without the student's own tests and settings, or anything in the instructor's place."""
     expected = {file.path for file in reference}
     taken = [file.path.with_suffix("") for file in instructors_files(test)]
@@ -46,7 +45,7 @@ def _starts_unasked(file: Placed) -> bool:
     return any(map(signs("starts_unasked").fullmatch, (file.path.name, file.path.parts[0])))
 
 
-def _placed_like(own: list[Placed], reference: Sequence[Placed]) -> list[Placed]:
+def _placed_like(own: list[Placed], reference: Layout) -> list[Placed]:
     """The tests import `stack`, whether it was handed in as `ana` or as `hw1/stack`."""
     wanted = [file.path for file in reference if not file.is_starter]
     places = [file.path for file in reference if not (file.is_starter or file.is_header)]

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from voirdire.core import reasons
 from voirdire.core.assignment import Assignment, CommandTest
+from voirdire.core.concurrency import ReadWriteLock
 from voirdire.core.errors import InputError, RunStopped
 from voirdire.core.program import Enclosures
-from voirdire.sandbox import Job, Limit, Sandbox, hand_over
+from voirdire.sandbox import Job, Limit, hand_over
 from voirdire.testing import doubts
 from voirdire.testing.data import (
     Datum,
@@ -20,10 +21,9 @@ from voirdire.testing.data import (
     write_data,
 )
 from voirdire.testing.evidence import KEPT_CHARACTERS, Evidence, TestResult, TestStatus
-from voirdire.testing.layout import Placed, lay_out, write_files
-from voirdire.testing.read_write_lock import ReadWriteLock
+from voirdire.testing.excuses import excuse_in
+from voirdire.testing.layout import Layout, Placed, lay_out, write_files
 from voirdire.testing.steadiness import varies
-from voirdire.testing.suite.assertions import excuse
 from voirdire.testing.suite.report import SKIPPED, read_cases
 from voirdire.testing.suite.staging import instructors_files, stage
 from voirdire.testing.tester import STATUS_OVER_LIMIT
@@ -45,18 +45,12 @@ class _Outcome:
 
 class Suite:
     def __init__(
-        self,
-        sandbox: Sandbox,
-        machine_lock: ReadWriteLock,
-        toolchain: Toolchain,
-        assignment: Assignment,
-        test: CommandTest,
+        self, toolchain: Toolchain, lock: ReadWriteLock, assignment: Assignment, test: CommandTest
     ) -> None:
         """Raises unless the reference solution passes: that fault is the course's."""
         if assignment.reference is None:
             raise InputError(f"The test command of {assignment.id} needs a reference solution.")
-        self._sandbox = sandbox
-        self._machine_lock = machine_lock
+        self._machine_lock = lock
         self._toolchain = toolchain
         self._assignment = assignment
         self._test = test
@@ -80,12 +74,10 @@ class Suite:
         slow_cases = min(len(cases), _SLOW_CASES_ALLOWED) + 1
         self._cpu_seconds = 3 * outcome.cpu_seconds + slow_cases * assignment.run.cpu_seconds
 
-    def stage(self, files: Sequence[Placed]) -> list[Placed]:
+    def stage(self, files: Layout) -> list[Placed]:
         return stage(files, self._reference, self._test)
 
-    def take(
-        self, staged: Sequence[Placed], enclosures: Enclosures, *, second_look: bool
-    ) -> Evidence:
+    def take(self, staged: Layout, enclosures: Enclosures, *, second_look: bool) -> Evidence:
         data = self._data(staged, enclosures)
         outcome = self._run(staged, data, self._cpu_seconds)
         results = self._results(outcome)
@@ -101,22 +93,16 @@ class Suite:
             reasons.MEDDLING: doubts.meddles(own, reference),
             reasons.VARIES: second_look
             and not none_ran
-            and varies(
-                results,
-                again,
-                "\n".join(own),
-                cpu_seconds=outcome.cpu_seconds,
-                checks_memory=self._toolchain.checks_memory,
-            ),
+            and varies(results, again, staged, outcome.cpu_seconds, self._toolchain),
         }
         said = [each.output for each in results if each.status != "passed"]
         return Evidence(True, (), tuple(results)).doubting(
             *doubts.of_failure("\n".join(said), outcome.exceeded),
             *filter(signs.get, signs),
-            *filter(None, map(excuse, said)),
+            *filter(None, map(excuse_in, said)),
         )
 
-    def _data(self, staged: Sequence[Placed], enclosures: Enclosures) -> list[Datum]:
+    def _data(self, staged: Layout, enclosures: Enclosures) -> list[Datum]:
         """A student's files configure nothing, and stand for nothing that a program must write."""
         welcome = Enclosures(tuple(filter(is_inert, enclosures.data)))
         data = data_of(staged, self._assignment.enclosing(welcome))
@@ -128,17 +114,14 @@ class Suite:
         return [outcome.cases.get(name) or replace(missing, name=name) for name in self._names]
 
     def _run(
-        self, staged: Sequence[Placed], data: Sequence[Datum], cpu_seconds: float, seed: int = 0
+        self, staged: Layout, data: Sequence[Datum], cpu_seconds: float, seed: int = 0
     ) -> _Outcome:
-        tests = instructors_files(self._test)
         with self._machine_lock.shared(), workplace() as built_in, workplace() as directory:
             try:
-                command = self._toolchain.command(
-                    self._test, staged, self._reference, self._assignment, built_in
-                )
+                command = self._toolchain.command(self._test, staged, self._assignment, built_in)
             except DoesNotCompile as failure:
                 return _Outcome({}, "\n".join(each.message for each in failure.diagnostics))
-            write_files((*command.files, *tests), directory)
+            write_files((*command.files, *instructors_files(self._test)), directory)
             write_data(data, directory)
             write_beside_source(data, staged, built_in)
             pattern = command.sealed_report or self._test.results
@@ -157,7 +140,7 @@ class Suite:
             seal = secrets.token_hex().encode() if command.sealed_report else b""
             environment = {**command.environment, **dict.fromkeys(self._toolchain.seeds, str(seed))}
             job = Job(command.argv, directory, readable, environment, with_room_for(data, limits))
-            ran = self._sandbox.run(job, seal)
+            ran = self._toolchain.sandbox.run(job, seal)
             finished = not ran.exceeded and ran.stdout.endswith(seal)
             reports = sorted(set(directory.glob(pattern)) - there_before) if finished else []
             output = (ran.stdout.removesuffix(seal) + ran.stderr).decode(errors="replace")
