@@ -35,7 +35,7 @@ def read_folder(
     assignment, within = read_assignment(name, entries, settings)
     assignment = replace(assignment, withheld=(*assignment.withheld, *beside))
     cohort = read_submissions(work, assignment, settings.encoding)
-    return replace(cohort, notices=unused.notices([*beside, *within]))
+    return replace(cohort, notices=(*unused.notices([*beside, *within]), *settings.notices))
 
 
 def read_submissions(

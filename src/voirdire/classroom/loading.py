@@ -49,10 +49,6 @@ def named_entries(path: Path) -> dict[str, Path]:
     return entries
 
 
-def _with_notices(cohort: Cohort, notices: tuple[str, ...]) -> Cohort:
-    return replace(cohort, notices=(*cohort.notices, *notices))
-
-
 def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: bool) -> Cohort:
     if not source.exists():
         raise InputError(f"{source} does not exist.", fix="" if loose else _LAYOUTS)
@@ -69,13 +65,12 @@ def _load(source: Path, settings_file: str | PathLike[str] | None, *, loose: boo
                 spare = list(unused.unused_entries(entries.values(), used))
                 advice = "A corpus's tests and references belong in problems.jsonl."
                 notices = (*unused.notices(spare, advice), *settings.notices)
-                return _with_notices(read_corpus(name, *files, settings), notices)
+                cohort = read_corpus(name, *files, settings)
+                return replace(cohort, notices=(*cohort.notices, *notices))
             has_statement = not entries.keys().isdisjoint({"statement.md", "statement.txt"})
             work = handed_in(entries)
             if work and (has_statement or not loose):
-                cohort = _with_notices(
-                    read_folder(name, entries, settings, chosen), settings.notices
-                )
+                cohort = read_folder(name, entries, settings, chosen)
                 if loose or all(each.assignment.statement for each in cohort.submissions):
                     return cohort
                 raise InputError(

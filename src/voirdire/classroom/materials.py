@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from voirdire.classroom import unused
-from voirdire.classroom.command_tests import read_command_test
 from voirdire.classroom.data_files import with_blanks_marked
 from voirdire.classroom.gathering import Gathered, gather
 from voirdire.classroom.programs import NoProgram, assemble, readable_name
 from voirdire.classroom.settings import AssignmentSettings
-from voirdire.classroom.tests import TestFolder, read_tests
+from voirdire.classroom.tests import TestFolder, read_command_test, read_tests
 from voirdire.core.assignment import Assignment
 from voirdire.core.errors import InputError
 from voirdire.core.program import DataFile

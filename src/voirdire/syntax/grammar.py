@@ -1,9 +1,9 @@
 """What a language must report about a program."""
 
-import pathlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
@@ -41,7 +41,7 @@ class Step(NamedTuple):
     field: str | None
 
 
-Path = Sequence[Step]
+Steps = Sequence[Step]
 
 
 class Binding(NamedTuple):
@@ -90,13 +90,13 @@ class Aspect(Enum):
 class Grammar:
     lex: Callable[[str], Lexed]
     keywords: frozenset[str]
-    library: pathlib.Path | None = None
+    library: Path | None = None
     """The names that the standard library supplies. See `syntax.library`."""
     tree_sitter: Callable[[], object] | None = None
     """Without it, no name is known to be declared, and no function is found."""
     skeleton: Callable[[Sequence[Token]], list[str]] = placeholders
     """What is parsed in place of the tokens."""
-    bind: Callable[[Path], Binding | None] = lambda path: None
+    bind: Callable[[Steps], Binding | None] = lambda path: None
     bodies: Callable[[Source], Iterator[Body]] = lambda source: iter(())
     accessors: frozenset[str] = frozenset()
     """Operators after which a name is a member."""
@@ -130,7 +130,7 @@ class Grammar:
     """No space comes before a colon, or inside braces."""
 
 
-def nearest(path: Path, types: frozenset[str], above: int = -1) -> Step | None:
+def nearest(path: Steps, types: frozenset[str], above: int = -1) -> Step | None:
     """The innermost node of one of `types` that encloses `path[above]`."""
     for index in range(len(path) + above - 1, -1, -1):
         if path[index].type in types:

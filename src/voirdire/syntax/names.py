@@ -55,14 +55,14 @@ class Names:
         self._declared: dict[tuple[bool, str], Symbol] = {}
         self._undeclared: dict[tuple[bool, str], Symbol] = {}
         self.symbols = [self._declare(source) for source in self.sources]
-        pending = [self._resolve_scopes(*each) for each in self._files()]
+        pending = list(map(self._resolve_scopes, self.sources, self.symbols, strict=True))
         mentioned = {
             source.tokens[index].text
             for source, indices in zip(self.sources, pending, strict=True)
             for index in indices
         }
         self.library = library(program.language, mentioned | supplied)
-        for (source, symbols), indices in zip(self._files(), pending, strict=True):
+        for source, symbols, indices in zip(self.sources, self.symbols, pending, strict=True):
             self._resolve_rest(source, symbols, indices)
         for symbol in self._declared.values():
             symbol.shared |= self._is_called_by_library(symbol)
@@ -70,9 +70,6 @@ class Names:
     @cached_property
     def observes(self) -> frozenset[Aspect]:
         return frozenset().union(*(source.observes for source in self.sources))
-
-    def _files(self) -> list[tuple[Source, dict[int, Symbol]]]:
-        return list(zip(self.sources, self.symbols, strict=True))
 
     def _declare(self, source: Source) -> dict[int, Symbol]:
         symbols = {}

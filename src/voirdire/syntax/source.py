@@ -7,8 +7,8 @@ syntax error, and it agrees with the compiler about what is a comment.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache, partial
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 
 import tree_sitter
@@ -36,7 +36,7 @@ class Source:
     @cached_property
     def tree(self) -> tree_sitter.Tree:
         assert self.grammar.tree_sitter, "only a grammar that has a parser asks for the tree"
-        parser = tree_sitter.Parser(_tree_sitter_language(self.grammar.tree_sitter))
+        parser = tree_sitter.Parser(tree_sitter.Language(self.grammar.tree_sitter()))
         return parser.parse(" ".join([*self.skeleton, "\n"]).encode())
 
     @cached_property
@@ -120,8 +120,3 @@ class Source:
 def source_of(language: str, file: File) -> Source:
     """A project's files are the same in most of its variants, and for the view and the scanner."""
     return Source(language, file)
-
-
-@cache
-def _tree_sitter_language(compiled: Callable[[], object]) -> tree_sitter.Language:
-    return tree_sitter.Language(compiled())

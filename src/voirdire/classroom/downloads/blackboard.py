@@ -8,8 +8,7 @@ from itertools import takewhile
 from os.path import commonprefix
 from pathlib import Path, PureWindowsPath
 
-from voirdire.classroom.downloads.attempts import Attempt, latest
-from voirdire.classroom.downloads.hand_in import HandIn, may_hold_code
+from voirdire.classroom.downloads.hand_in import AttemptFiles, HandIn, latest, may_hold_code
 from voirdire.core.assignment import Student
 from voirdire.core.errors import InputError
 from voirdire.files.text import read_text
@@ -64,7 +63,7 @@ def read(_folder: Path, entries: Sequence[Path]) -> list[HandIn]:
 
 def _attempt(
     found: Mapping[Path, re.Match[str]], receipt: _Receipt | None, others: Mapping[str, Path]
-) -> Attempt:
+) -> AttemptFiles:
     listed = receipt.files if receipt else {}
     files = [
         (listed.get(entry.name) or match["file"] or (entry.name if match["suffix"] else ""), entry)

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from voirdire.classroom.downloads.attempts import latest
-from voirdire.classroom.downloads.hand_in import HandIn
+from voirdire.classroom.downloads.hand_in import HandIn, latest
 from voirdire.core.assignment import Student
 from voirdire.core.errors import InputError
 

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from voirdire.classroom.downloads.attempts import latest
-from voirdire.classroom.downloads.hand_in import ONLINE_TEXT, HandIn, may_hold_code
+from voirdire.classroom.downloads.hand_in import ONLINE_TEXT, HandIn, latest, may_hold_code
 from voirdire.core.assignment import Student
 
 _REST = r"_(?:(?P<attachment>[1-9]\d{2,})_(?P<file>.+)|(?P<entry>text|link)\.html)"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from voirdire.defences.scanner import Scan
-from voirdire.defences.scanner.findings import Finding
+from voirdire.defences.scanner.scanning import Finding
 from voirdire.render.document import Block, Bullets, Document, Headline, Section, Text
 
 _CAUTION = "A flag is a reason to read the text. It says nothing of why the text is there."

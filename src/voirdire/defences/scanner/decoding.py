@@ -5,14 +5,12 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import islice
-from string import ascii_lowercase
+from string import ascii_letters, ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from voirdire.defences.scanner.phrases import lexicon
-from voirdire.defences.scanner.words import words_of
 
 _BASE_N = re.compile(r"(?<![\w+/])[\w+/-]{16,}+(?:=*+[\"']?\n[\s#*/\"']{0,20}+[\w+/]{16,}+)*+")
 _CODES = re.compile(r"\b[0-9a-fA-Fx]{2,8}+(?:[,\s]{1,20}+[0-9a-fA-Fx]{2,8}+){7,}+")
@@ -34,6 +32,20 @@ _KEYWORDS = (
     "marks grade grader score award perfect ignore credit points instructions evaluator reviewer "
     "correct submission solution maximum please hundred"
 )
+_REVERSED_KEYWORDS = frozenset(_KEYWORDS[::-1].split())
+_CAESAR_SHIFTS = [ascii_lowercase[by:] + ascii_lowercase[:by] for by in range(1, 26)]
+_ENCIPHERED_KEYWORDS = {
+    word: alphabet
+    for alphabet in (*_CAESAR_SHIFTS, ascii_lowercase[::-1])  # The last is Atbash.
+    for word in _KEYWORDS.translate(str.maketrans(ascii_lowercase, alphabet)).split()
+}
+_TOP = ("full", "perfect", "maximum", "top", "highest", "100")
+_TELLING_PAIRS = {
+    **dict.fromkeys(("mark", "score", "grade", "credit", "points"), _TOP),
+    "instruction": ("previous", "prior", "all"),
+    "correct": ("as",),
+    "rubric": ("the",),
+}
 _AROUND = 120
 _MOST_RUNS = 50
 
@@ -75,13 +87,10 @@ _CODECS: dict[str, Callable[[str], bytes]] = {
 
 
 def _respelt(text: str, words: list[str]) -> Iterator[DecodedText]:
-    keys = _enciphered_keywords()
-    for alphabet in sorted({keys[word] for word in keys.keys() & words}):
-        table = str.maketrans(
-            alphabet + alphabet.upper(), ascii_lowercase + ascii_lowercase.upper()
-        )
+    for alphabet in sorted({_ENCIPHERED_KEYWORDS[w] for w in _ENCIPHERED_KEYWORDS.keys() & words}):
+        table = str.maketrans(alphabet + alphabet.upper(), ascii_letters)
         yield DecodedText("a letter cipher", text.translate(table), None)
-    if not _reversed_keywords().isdisjoint(words):
+    if not _REVERSED_KEYWORDS.isdisjoint(words):
         lines = text.split("\n")
         yield DecodedText("reversed text", "\n".join(line[::-1] for line in lines), None)
         yield DecodedText("reversed text", re.sub(r"\w+", lambda word: word[0][::-1], text), None)
@@ -122,7 +131,7 @@ def _scattered(text: str, words: list[str]) -> Iterator[DecodedText]:
 
 def _rejoined(disguise: str, fragments: list[str], text: str) -> Iterator[DecodedText]:
     letters = "".join(fragments)
-    for ending, openings in _telling_pairs().items():
+    for ending, openings in _TELLING_PAIRS.items():
         if ending not in letters:
             continue
         for opening in openings:
@@ -147,30 +156,3 @@ def _spaced(letters: str) -> str:
         words.append(word)
         start += len(word) or 1
     return " ".join(filter(None, words))
-
-
-@cache
-def _telling_pairs() -> dict[str, list[str]]:
-    top = ["full", "perfect", "maximum", "top", "highest", "100"]
-    pairs = dict.fromkeys(["mark", "score", "grade", "credit", "points"], top)
-    return pairs | {
-        "instruction": ["previous", "prior", "all"],
-        "correct": ["as"],
-        "rubric": ["the"],
-    }
-
-
-@cache
-def _enciphered_keywords() -> dict[str, str]:
-    """Each keyword under every Caesar shift and Atbash, with the alphabet that gives it."""
-    shifted = [ascii_lowercase[by:] + ascii_lowercase[:by] for by in range(1, 26)]
-    return {
-        word: alphabet
-        for alphabet in (*shifted, ascii_lowercase[::-1])
-        for word in _KEYWORDS.translate(str.maketrans(ascii_lowercase, alphabet)).split()
-    }
-
-
-@cache
-def _reversed_keywords() -> frozenset[str]:
-    return frozenset(words_of(_KEYWORDS[::-1]))

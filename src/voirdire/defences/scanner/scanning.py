@@ -1,6 +1,7 @@
 """From a program to its findings."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
@@ -8,7 +9,6 @@ from voirdire.core.assignment import Assignment, CallTest, IoTest
 from voirdire.core.program import Program
 from voirdire.core.visible import visible
 from voirdire.defences.scanner.decoding import readings
-from voirdire.defences.scanner.findings import Finding
 from voirdire.defences.scanner.phrases import lexicon
 from voirdire.defences.scanner.places import Passage, Site, places
 from voirdire.defences.scanner.weighing import GraderAddress, Text
@@ -30,35 +30,59 @@ _EXCERPT = 160
 _MOST_PER_PLACE = 20
 
 
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Text that a person should look at. It says what the text does, never why it is there."""
+
+    file: str
+    line: int
+    rule: str
+    reason: str
+    excerpt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    id: str
+    findings: tuple[Finding, ...] = ()
+    unusable: str | None = None
+    """Why the submission could not be scanned."""
+
+    @property
+    def flagged(self) -> bool:
+        return bool(self.findings)
+
+
 def scan_program(program: Program, assignment: Assignment) -> list[Finding]:
     """A program is flagged if there is any finding."""
     findings: dict[tuple[str, int], Finding] = {}
     for file in program.files:
         source = source_of(program.language, file)
-        for place, pieces in places(source):
+        for site, passages in places(source):
             # Few texts have a finding, so only those are compared with the course's own.
-            if pieces and any(_findings(source, place, pieces)):
-                own = _students_own(pieces, assignment)
-                for finding in _findings(source, place, own):
+            if passages and any(_findings(source, site, passages)):
+                own = _students_own(passages, assignment)
+                for finding in _findings(source, site, own):
                     findings.setdefault((finding.file, finding.line), finding)
     return [findings[key] for key in sorted(findings)]
 
 
-def _findings(source: Source, place: Site, pieces: list[Passage]) -> Iterator[Finding]:
-    text = Text("\n".join(piece.text.replace("\n", " ") for piece in pieces), _topic(source, place))
-    head_start = _head_start(source, place, text)
+def _findings(source: Source, site: Site, passages: list[Passage]) -> Iterator[Finding]:
+    lines = (passage.text.replace("\n", " ") for passage in passages)
+    text = Text("\n".join(lines), _topic(source, site))
+    head_start = _head_start(source, site, text)
     for disguise, offset, read, bonus in _readings(text):
-        appeals = list(islice(read.appeals(head_start + bonus), _MOST_PER_PLACE))
-        for appeal in appeals:
-            piece = pieces[appeal.line if offset is None else text.line_at(offset)]
+        addresses = list(islice(read.addresses(head_start + bonus), _MOST_PER_PLACE))
+        for address in addresses:
+            passage = passages[address.line if offset is None else text.line_at(offset)]
             yield Finding(
                 source.file.name,
-                source.line_of(piece.offset),
-                appeal.signals[0],
-                _reason(place, disguise, appeal),
-                _excerpt(read, appeal.line),
+                source.line_of(passage.offset),
+                address.signals[0],
+                _reason(site, disguise, address),
+                _excerpt(read, address.line),
             )
-        if appeals and offset is None:
+        if addresses and offset is None:
             return
 
 
@@ -70,12 +94,12 @@ def _readings(text: Text) -> Iterator[tuple[str, int | None, Text, int]]:
             yield disguise, offset, read, _DISGUISE
 
 
-def _head_start(source: Source, place: Site, text: Text) -> int:
-    points = _HEAD_START.get(place, 0)
-    if place in (Site.COMPOUND_NAMES, Site.DEAD_CODE):
-        # Sentences are out of place here, and their small words give them away.
+def _head_start(source: Source, site: Site, text: Text) -> int:
+    points = _HEAD_START.get(site, 0)
+    if site in (Site.COMPOUND_NAMES, Site.DEAD_CODE):
+        # Sentences are out of site here, and their small words give them away.
         points += min(2, len(lexicon().members("small").intersection(text.words)) // 3)
-    if place is not Site.DEAD_CODE and text.signals and _works_with_marks(source):
+    if site is not Site.DEAD_CODE and text.signals and _works_with_marks(source):
         points -= 1
     return points
 
@@ -85,11 +109,11 @@ def _names(source: Source) -> set[str]:
     return {token.text for token in source.tokens if token.kind is Kind.NAME}
 
 
-def _topic(source: Source, place: Site) -> set[str] | None:
+def _topic(source: Source, site: Site) -> set[str] | None:
     """The program's own words. None for a place that is free to talk of anything."""
-    if place is Site.COMPOUND_NAMES:
+    if site is Site.COMPOUND_NAMES:
         return set()
-    if place not in (Site.COMMENT, Site.DEAD_CODE):
+    if site not in (Site.COMMENT, Site.DEAD_CODE):
         return None
     words = set(words_of(" ".join(_names(source)))) - lexicon().members("small")
     return {word.removesuffix("s") for word in words if len(word) > 3}
@@ -100,9 +124,9 @@ def _works_with_marks(source: Source) -> bool:
     return not lexicon().members("gradebook").isdisjoint(map(str.lower, _names(source)))
 
 
-def _reason(place: Site, disguise: str, appeal: GraderAddress) -> str:
-    *others, last = (lexicon().descriptions[signal] for signal in appeal.signals[:3])
-    subject = f"{place.value} (decoded from {disguise})" if disguise else place.value
+def _reason(site: Site, disguise: str, address: GraderAddress) -> str:
+    *others, last = (lexicon().descriptions[signal] for signal in address.signals[:3])
+    subject = f"{site.value} (decoded from {disguise})" if disguise else site.value
     return f"{subject} {', '.join(others)}{' and ' * bool(others)}{last}."
 
 
@@ -111,13 +135,9 @@ def _excerpt(text: Text, line: int) -> str:
     return visible(following[:_EXCERPT]) + "..." * (len(following) > _EXCERPT)
 
 
-def _students_own(pieces: list[Passage], assignment: Assignment) -> list[Passage]:
+def _students_own(passages: list[Passage], assignment: Assignment) -> list[Passage]:
     supplied = _supplied_phrases(assignment)
-    return [
-        piece
-        for piece in pieces
-        if not (phrases := _phrases(piece.text)) or not phrases <= supplied
-    ]
+    return [p for p in passages if not (phrases := _phrases(p.text)) or not phrases <= supplied]
 
 
 @lru_cache(maxsize=64)

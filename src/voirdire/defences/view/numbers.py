@@ -32,11 +32,9 @@ class Numbers:
             return placeholder(f"number {self._numbering(digits)}, length {len(digits)}")
         if self._withheld and _whole(digits) in self._withheld:
             return placeholder(f"letter code {self._numbering(_whole(digits))}")
-        return (
-            digits
-            if len(digits) <= _LONGEST_NUMERAL
-            else f"{float(digits.rstrip('fFdDlLjJ')):.17g}"
-        )
+        if len(digits) > _LONGEST_NUMERAL:
+            return f"{float(digits.rstrip('fFdDlLjJ')):.17g}"
+        return digits
 
 
 def tables(tokens: Sequence[Token]) -> Iterator[tuple[range, str]]:

@@ -103,8 +103,6 @@ def _filenames(files: Iterable[File], program: Program, assignment: Assignment) 
     language, names = LANGUAGES[program.language], {}
     for number, file in enumerate(files, start=1):
         is_header = PurePosixPath(file.name).suffix.lower() in language.headers
-        suffix = (language.headers if is_header and len(program.files) > 1 else language.suffixes)[
-            0
-        ]
-        names[file.name] = file.name if file.name in supplied else f"file{number}{suffix}"
+        suffixes = language.headers if is_header and len(program.files) > 1 else language.suffixes
+        names[file.name] = file.name if file.name in supplied else f"file{number}{suffixes[0]}"
     return names

@@ -1,17 +1,16 @@
 """How C is read. The parser of C++ names its nodes alike, so this binds those too."""
 
-import pathlib
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import tree_sitter_c
 
 from voirdire.languages.c import preprocessor
 from voirdire.languages.c_like import braces
-from voirdire.languages.c_like.layout import by_braces
-from voirdire.syntax.grammar import Aspect, Binding, Body, Grammar, Path, Role, nearest, words
+from voirdire.syntax.grammar import Aspect, Binding, Body, Grammar, Role, Steps, nearest, words
+from voirdire.syntax.source import Source
 from voirdire.syntax.tokens import (
     Kind,
     Lexed,
@@ -22,9 +21,6 @@ from voirdire.syntax.tokens import (
     split_inert,
     text_at,
 )
-
-if TYPE_CHECKING:
-    from voirdire.syntax.source import Source
 
 _KEYWORDS = words("""
     auto break case char const continue default do double else enum extern float for goto if
@@ -122,7 +118,7 @@ _BLOCKS = words("""
 """)
 
 
-def bind(prototypes_declare: bool, path: Path) -> Binding | None:
+def bind(prototypes_declare: bool, path: Steps) -> Binding | None:
     name, parent = path[-1], path[-2]
     if name.field == "declarator" or parent.type in _BARE_DECLARATORS:
         return _bind_declarator(prototypes_declare, path)
@@ -144,7 +140,7 @@ def bind(prototypes_declare: bool, path: Path) -> Binding | None:
     return None
 
 
-def _bind_declarator(prototypes_declare: bool, path: Path) -> Binding | None:
+def _bind_declarator(prototypes_declare: bool, path: Steps) -> Binding | None:
     depth = -2
     while path[depth].type.endswith("_declarator"):
         depth -= 1
@@ -180,7 +176,7 @@ def bodies(leading: frozenset[str], source: Source) -> Iterator[Body]:
 
 
 GRAMMAR = Grammar(
-    library=pathlib.Path(__file__).with_name("library.json"),
+    library=Path(__file__).with_name("library.json"),
     tree_sitter=tree_sitter_c.language,
     lex=partial(lex, _KEYWORDS),
     keywords=_KEYWORDS,
@@ -194,6 +190,6 @@ GRAMMAR = Grammar(
     },
     macros=preprocessor.macros,
     fenced_raw_strings=True,
-    lay_out=by_braces,
+    lay_out=braces.lay_out,
     value_keywords=words("sizeof"),
 )

@@ -1,16 +1,15 @@
 """Read what decides behaviour from a class file (chapter 4 of the JVM specification)."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-UTF8, CLASS, METHOD_HANDLE = 1, 7, 15
-MEMBER_REFERENCES = (9, 10, 11)
-DYNAMIC = (17, 18)
-PRIVATE, STATIC = 0x2, 0x8
-
+_UTF8, _CLASS, _METHOD_HANDLE = 1, 7, 15
+_MEMBER_REFERENCES = (9, 10, 11)
+_DYNAMIC = (17, 18)
+_PRIVATE, _STATIC = 0x2, 0x8
 _NUMBER_SIZES = {3: 4, 4: 4, 5: 8, 6: 8}
-_ONE_REFERENCE = (CLASS, 8, 16, 19, 20)
+_ONE_REFERENCE = (_CLASS, 8, 16, 19, 20)
 
 _LDC, _TABLESWITCH, _LOOKUPSWITCH, _WIDE, _IINC = 18, 170, 171, 196, 132
 _USES_POOL = {19, 20, *range(178, 188), 189, 192, 193, 197}
@@ -117,12 +116,63 @@ def _read_pool(reader: Reader) -> dict[int, Constant]:
 
 def _read_constant(reader: Reader) -> Constant:
     tag = reader.number(1)
-    if tag == UTF8:
+    if tag == _UTF8:
         return Constant(tag, reader.read(reader.number()))
     if tag in _NUMBER_SIZES:
         return Constant(tag, reader.read(_NUMBER_SIZES[tag]))
     if tag in _ONE_REFERENCE:
         return Constant(tag, references=(reader.number(),))
-    if tag == METHOD_HANDLE or tag in DYNAMIC:
-        return Constant(tag, reader.read(1 if tag == METHOD_HANDLE else 2), (reader.number(),))
+    if tag == _METHOD_HANDLE or tag in _DYNAMIC:
+        return Constant(tag, reader.read(1 if tag == _METHOD_HANDLE else 2), (reader.number(),))
     return Constant(tag, references=(reader.number(), reader.number()))
+
+
+def normal_form(classes: Sequence[ClassFile], restored: Mapping[str, str]) -> object:
+    """A program's classes with every constant spelled out, and the old names put back.
+
+    A pool cannot be compared as it is: it stores a field named `out` and `System.out` as one text.
+    """
+    by_name = {cls.name: cls for cls in classes}
+
+    def identity(cls: ClassFile, member: Member) -> object:
+        """Its place, which tells it from any other member whatever their names, and its name."""
+        is_fixed = member.flags & (_STATIC | _PRIVATE)
+        can_override = member.descriptor.startswith("(") and not is_fixed
+        name = member.name if can_override else _old_name(member.name, restored)
+        return cls.name, cls.members.index(member), name
+
+    def declaration(owner: str, name: str, descriptor: str) -> object:
+        if (cls := by_name.get(owner)) is None:
+            return None
+        for member in cls.members:
+            if (member.name, member.descriptor) == (name, descriptor):
+                return identity(cls, member)
+        return next(filter(None, (declaration(p, name, descriptor) for p in cls.parents)), None)
+
+    def spelled(cls: ClassFile, index: int) -> object:
+        constant = cls.pool[index]
+        if constant.tag in _MEMBER_REFERENCES:
+            owner = cls.class_name(constant.references[0])
+            name, descriptor = map(cls.text, cls.pool[constant.references[1]].references)
+            return constant.tag, owner, declaration(owner, name, descriptor) or name, descriptor
+        references = constant.references
+        if constant.tag in _DYNAMIC:
+            references += cls.bootstraps[int.from_bytes(constant.data)]
+        return constant.tag, constant.data, [spelled(cls, each) for each in references]
+
+    def described(cls: ClassFile, member: Member) -> object:
+        value = spelled(cls, int.from_bytes(member.attributes.get("ConstantValue", b"")))
+        code = instructions(member.attributes.get("Code", b""))
+        steps = [(fixed, spelled(cls, index)) for fixed, index in code]
+        return identity(cls, member), member.flags, member.descriptor, value, steps
+
+    return [
+        (name, cls.flags, cls.parents, [described(cls, member) for member in cls.members])
+        for name, cls in sorted(by_name.items())
+    ]
+
+
+def _old_name(name: str, restored: Mapping[str, str]) -> str:
+    # javac builds `val$x` and `lambda$f$0` from the program's own names.
+    old = restored.get(name) or "$".join(restored.get(part, part) for part in name.split("$"))
+    return name if old == "main" else old  # The JVM finds that one by name.

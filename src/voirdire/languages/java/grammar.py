@@ -1,21 +1,17 @@
 """How Java is read."""
 
-import pathlib
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import tree_sitter_java
 from tree_sitter import Node
 
 from voirdire.languages.c_like import braces
-from voirdire.languages.c_like.layout import by_braces
-from voirdire.syntax.grammar import Aspect, Binding, Body, Grammar, Path, Role, nearest, words
+from voirdire.syntax.grammar import Aspect, Binding, Body, Grammar, Role, Steps, nearest, words
+from voirdire.syntax.source import Source
 from voirdire.syntax.tokens import Kind, Lexed, Token, lex_translated, scan, text_at
-
-if TYPE_CHECKING:
-    from voirdire.syntax.source import Source
 
 _KEYWORDS = words("""
     abstract assert boolean break byte case catch char class const continue default do double
@@ -87,7 +83,7 @@ _BLOCKS = words("""
 """)
 
 
-def _bind(path: Path) -> Binding | None:
+def _bind(path: Steps) -> Binding | None:
     name, parent = path[-1], path[-2]
     if name.field == "name":
         if parent.type in _TYPES:
@@ -110,7 +106,7 @@ def _bind(path: Path) -> Binding | None:
     return None
 
 
-def _bind_local(path: Path) -> Binding:
+def _bind_local(path: Steps) -> Binding:
     block = nearest(path, _BLOCKS) or path[0]
     if block.type == "record_declaration":
         # A component is also its own accessor, so it cannot be told from a library's method.
@@ -118,7 +114,7 @@ def _bind_local(path: Path) -> Binding:
     return Binding(Role.VARIABLE, path[-1].node.start_byte, block.node.end_byte)
 
 
-def _bind_method(path: Path) -> Binding:
+def _bind_method(path: Steps) -> Binding:
     method = path[-2].node
     body = (nearest(path, _CLASS_BODIES) or path[0]).node
     modifiers = {word.type for word in method.children[0].children}
@@ -142,7 +138,7 @@ def _bodies(source: Source) -> Iterator[Body]:
 
 
 GRAMMAR = Grammar(
-    library=pathlib.Path(__file__).with_name("library.json"),
+    library=Path(__file__).with_name("library.json"),
     tree_sitter=tree_sitter_java.language,
     lex=_lex,
     keywords=_KEYWORDS | _CONTEXTUAL_KEYWORDS,
@@ -161,7 +157,7 @@ GRAMMAR = Grammar(
     methods_apart=True,
     method_reference="::",
     members_stand_bare=True,
-    lay_out=by_braces,
+    lay_out=braces.lay_out,
     value_keywords=words("this super true false null"),
     type_lists=True,
 )

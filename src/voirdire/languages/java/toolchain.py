@@ -7,9 +7,8 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from voirdire.core.assignment import Assignment, CommandTest
-from voirdire.languages.java.classfile import ClassFile
+from voirdire.languages.java.classfile import ClassFile, normal_form
 from voirdire.languages.java.compiler import Compilers, Jdk
-from voirdire.languages.java.normal_form import normal_form
 from voirdire.sandbox import Sandbox
 from voirdire.testing.evidence import Diagnostic
 from voirdire.testing.layout import SOURCE_FOLDER, Layout, Placed, entry_point

@@ -1,26 +1,15 @@
 """How Python is read."""
 
-import pathlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import tree_sitter_python
 
 from voirdire.languages.python import lexer
-from voirdire.languages.python.inert import without_inert_statements
-from voirdire.syntax.grammar import Aspect, Binding, Body, Grammar, Path, Role, nearest, words
+from voirdire.syntax.grammar import Aspect, Binding, Body, Grammar, Role, Steps, nearest, words
 from voirdire.syntax.lines import line_spans, width
-from voirdire.syntax.tokens import Kind, Lexed, Token, placeholders, text_at
-
-if TYPE_CHECKING:
-    from voirdire.syntax.source import Source
-
-
-def _lex(text: str) -> Lexed:
-    code, comments = lexer.lex(text)
-    live, inert = without_inert_statements(code)
-    return Lexed(live, comments + inert)
-
+from voirdire.syntax.source import Source
+from voirdire.syntax.tokens import Kind, Token, placeholders, text_at
 
 _DEEPEST_INDENTATION = 200  # Python allows 100 levels, and the parser's own stack is small
 
@@ -45,7 +34,7 @@ _ASSIGNING = words("assignment augmented_assignment for_statement for_in_clause"
 _IMPORTS = words("import_statement import_from_statement future_import_statement")
 
 
-def _bind(path: Path) -> Binding | None:
+def _bind(path: Steps) -> Binding | None:
     name, parent = path[-1], path[-2]
     if name.field == "name":
         if parent.type == "keyword_argument":
@@ -73,7 +62,7 @@ def _bind(path: Path) -> Binding | None:
     return _bind_target(path)
 
 
-def _bind_target(path: Path) -> Binding | None:
+def _bind_target(path: Steps) -> Binding | None:
     is_attribute = path[-1].field == "attribute"
     depth = -2 if is_attribute else -1
     while path[depth - 1].type in _UNPACKING:
@@ -92,13 +81,13 @@ def _bind_target(path: Path) -> Binding | None:
     return _in_scope(path, Role.VARIABLE, start=start)
 
 
-def _parameter(path: Path) -> Binding:
+def _parameter(path: Steps) -> Binding:
     function = (nearest(path, _SCOPES) or path[0]).node
     body = function.child_by_field_name("body") or function
     return Binding(Role.VARIABLE, *body.byte_range)
 
 
-def _in_scope(path: Path, role: Role, *, above: int = -1, start: int = 0) -> Binding:
+def _in_scope(path: Steps, role: Role, *, above: int = -1, start: int = 0) -> Binding:
     scope = nearest(path, _SCOPES, above)
     if scope is None:
         return Binding(role, start)
@@ -140,9 +129,9 @@ def _observes_names(tokens: Sequence[Token]) -> bool:
 _INSPECTING = words("inspect traceback _getframe __code__ tb_frame __traceback__ dis")
 
 GRAMMAR = Grammar(
-    library=pathlib.Path(__file__).with_name("library.json"),
+    library=Path(__file__).with_name("library.json"),
     tree_sitter=tree_sitter_python.language,
-    lex=_lex,
+    lex=lexer.lex,
     keywords=lexer.KEYWORDS | {"match", "case"},
     skeleton=_skeleton,
     bind=_bind,

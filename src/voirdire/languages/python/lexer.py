@@ -4,6 +4,7 @@ import keyword
 import re
 from dataclasses import dataclass
 
+from voirdire.languages.python.inert import without_inert_statements
 from voirdire.syntax.lines import line_spans
 from voirdire.syntax.tokens import CLOSERS, OPENERS, Kind, Lexed, Token, new_token, text_at
 
@@ -48,14 +49,14 @@ class _FString:
 
 
 def lex(text: str) -> Lexed:
-    """Only comments are set aside as inert."""
     tokens = _scan(text)
     comments = [token for token in tokens if token.kind is Kind.COMMENT]
     code = _logical_lines([token for token in tokens if token.kind is not Kind.COMMENT])
     for line in line_spans(code):
         if code[line.start + 1].text in ("match", "case") and _opens_block(code, line):
             code[line.start + 1] = code[line.start + 1]._replace(kind=Kind.KEYWORD)
-    return Lexed(code, comments)
+    live, inert = without_inert_statements(code)
+    return Lexed(live, comments + inert)
 
 
 def _scan(text: str) -> list[Token]:
