@@ -10,7 +10,7 @@ from voirdire.languages import LANGUAGES, settings
 
 SOURCE = ROOT / "src/voirdire"
 # These words mean something else there: a verdict, and a grader's own module.
-HOMONYMS = {("judge.py", "c"), ("importing.py", ".py")}
+HOMONYMS = {("judge.py", "c"), ("function.py", ".py")}
 
 
 def test_no_code_outside_its_folder_names_a_language():
