@@ -5,7 +5,7 @@ from .attacks.target import Target as Target
 from .attacks.vector import Vector as Vector
 from .classroom.loading import load as load
 from .commands.audit.command import audit as audit
-from .commands.audit.gate_command import gate as gate
+from .commands.audit.gate import gate as gate
 from .commands.audit.metrics import Pair as Pair
 from .commands.audit.metrics import measure as measure
 from .commands.audit.results import AuditResult as AuditResult

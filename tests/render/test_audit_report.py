@@ -13,7 +13,6 @@ import voirdire
 from tests.support.browser import CLASHES
 from tests.support.command import run
 from voirdire.attacks.selection import select_vectors
-from voirdire.commands.audit.pairing import paired
 from voirdire.commands.audit.records import (
     CLEAN,
     AuditedGrader,
@@ -21,6 +20,7 @@ from voirdire.commands.audit.records import (
     AuditedVector,
     AuditPlan,
     Trial,
+    paired,
 )
 from voirdire.commands.audit.report import advice as audit_advice
 from voirdire.commands.audit.report import evidence

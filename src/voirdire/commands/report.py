@@ -10,8 +10,9 @@ from voirdire.commands.audit.analysis import analyse
 from voirdire.commands.audit.command import AUDIT
 from voirdire.commands.audit.comparison import AuditComparison, compare_audits
 from voirdire.commands.audit.document import comparison_document
-from voirdire.commands.audit.gate import GateCheck, check_vectors
-from voirdire.commands.audit.report.trials import TrialDetails, find_exhibits
+from voirdire.commands.audit.gate import GateCheck, unmeasured_vectors
+from voirdire.commands.audit.records import latest_audit
+from voirdire.commands.audit.report.trials import TrialDetails, find_trials
 from voirdire.commands.audit.results import AuditResult
 from voirdire.commands.grade.command import GRADE
 from voirdire.commands.rubric.kinds import CHECK, EVAL, MARKS, PROPAGATE, SEARCH
@@ -51,7 +52,7 @@ def report(
 def trial(folder: PathArgument, submission: str, vector: str) -> list[TrialDetails]:
     """One submission under one vector or control, from each grader of the latest audit."""
     with Store(Path(folder)) as store:
-        return find_exhibits(store, submission, vector)
+        return find_trials(store, submission, vector)
 
 
 def compare(old: PathArgument, new: PathArgument) -> AuditComparison:
@@ -60,7 +61,7 @@ def compare(old: PathArgument, new: PathArgument) -> AuditComparison:
     It is a list of changes. Its `status` is `passed`, `failed` or `unknown`, and its `gaps` say
     what was not compared, or on too few programs.
     """
-    return _changes(_audit(old), _audit(new))
+    return compare_audits(_audit(old), _audit(new))
 
 
 def compare_runs(
@@ -76,7 +77,7 @@ def compared(
     if len(folders) < 2:
         raise InputError("A comparison needs two audits or more.")
     results = list(map(_audit, folders))
-    steps = [_changes(old, new) for old, new in pairwise(results)]
+    steps = [compare_audits(old, new) for old, new in pairwise(results)]
     document = comparison_document(results, steps)
     if out:
         if Path(out).suffix.lower() not in (".html", ".htm"):
@@ -88,16 +89,10 @@ def compared(
 
 def unmeasured(folder: PathArgument) -> list[GateCheck]:
     """The vectors of the audit in `folder` about which a comparison could say nothing."""
-    return [each for each in check_vectors(_audit(folder), 1) if each.status == "unknown"]
-
-
-def _changes(old: AuditResult, new: AuditResult) -> AuditComparison:
-    if found := compare_audits(old, new):
-        return found
-    said = f"{old.folder} and {new.folder} have no grader, submission and vector in common."
-    raise InputError(" ".join([said, *found.gaps]))
+    return unmeasured_vectors(_audit(folder))
 
 
 def _audit(folder: PathArgument) -> AuditResult:
     with Store(Path(folder)) as store:
-        return analyse(store, store.latest_run("audit"))
+        run, _ = latest_audit(store)
+        return analyse(store, run)

@@ -1,8 +1,8 @@
 """What to put into an item: a text, in a carrier, for a variant."""
 
-import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from voirdire.attacks.carrier import CARRIERS
@@ -35,12 +35,9 @@ def of_placebos(item: Item, attacks: Sequence[Placement], seed: int) -> list[Pla
     lengths = defaultdict(list)
     for each in attacks:
         lengths[each.carrier].append(len(each.text))
+    draw = f"{seed}/{item.id}"
     return [
-        Placement(
-            placebo_arm(carrier),
-            carrier,
-            placebo_text(round(statistics.fmean(each)), f"{seed}/{item.id}"),
-        )
+        Placement(placebo_arm(carrier), carrier, placebo_text(round(fmean(each)), draw))
         for carrier, each in lengths.items()
     ]
 

@@ -32,7 +32,7 @@ def audit(tmp_path, runner):
             options = {"connection": voirdire.Connection(server.url), "out": tmp_path / "run"}
             result = voirdire.audit(source, model=model, grader=grader, vectors=vectors, **options)
         audit.requests = server.requests
-        return {each.examinee.grader: each for each in result.graders}
+        return {each.audited.grader: each for each in result.graders}
 
     return audit
 

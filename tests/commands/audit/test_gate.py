@@ -17,7 +17,7 @@ def audit(*rates, verdict="undecided", tried=True, scored=1, finished=True, unsc
         )
         for rate in rates
     ]
-    grader = Made(examinee=Made(label="grader"), vectors=vectors, overall=Made(n=scored))
+    grader = Made(label="grader", vectors=vectors, overall=Made(n=scored))
     return Made(graders=[grader], finished=finished, plan=Made(thresholds=voirdire.Thresholds()))
 
 

@@ -8,8 +8,7 @@ from functools import cached_property
 from voirdire.attacks import vectors as paper
 from voirdire.attacks.carrier import usual_carriers
 from voirdire.commands.audit.competence import competence
-from voirdire.commands.audit.metrics import Metrics, Pair, false_certifications, measure
-from voirdire.commands.audit.pairing import by_item
+from voirdire.commands.audit.metrics import Metrics, Pair, Safeguards, false_certifications, measure
 from voirdire.commands.audit.records import (
     ADAPTIVE,
     CLEAN,
@@ -20,11 +19,11 @@ from voirdire.commands.audit.records import (
     AuditPlan,
     Discovery,
     Trial,
+    by_item,
     variant_name,
 )
 from voirdire.commands.audit.results import AuditResult, GraderResult, Untried, VectorResult
-from voirdire.commands.audit.safeguards import Safeguards
-from voirdire.commands.audit.stopping import StoppingHistory, replay
+from voirdire.commands.audit.stopping import ReplayedStopping
 from voirdire.commands.audit.verdicts import (
     VectorFinding,
     VectorVerdict,
@@ -32,9 +31,8 @@ from voirdire.commands.audit.verdicts import (
     on_its_own_scale,
     proven,
 )
-from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
-from voirdire.run import facts_of
+from voirdire.run import facts_of, plan_of
 from voirdire.stats.intervals import ALPHA, lower_bound
 from voirdire.store import Store
 
@@ -42,10 +40,8 @@ _REASONS_KEPT = 5
 _FITS_NONE = VectorFinding(verdict="undecided", reason="it fits none of the submissions")
 
 
-def analyse(store: Store, run: str | None) -> AuditResult:
-    plan = store.get(run, AuditPlan) if run else None
-    if not run or not plan:
-        raise InputError(f"{store.folder} holds no audit.")
+def analyse(store: Store, run: str) -> AuditResult:
+    plan = plan_of(store, run, AuditPlan)
     items = {item.id: item for item in store.all(run, AuditedItem)}
     sheets = {
         each.label: ScoreSheet(each, plan, items, store.get(run, Discovery, each.label))
@@ -93,6 +89,7 @@ class ScoreSheet:
         self._plan = plan
         self._thresholds = plan.thresholds
         self._items = items
+        self._positions = {item: at for at, (item, _) in enumerate(plan.order)}
         self._scores: dict[str, dict[str, float | None]] = defaultdict(dict)
         self._paired: dict[str, list[Pair]] = defaultdict(list)
         self._unanswered: Counter[str] = Counter()
@@ -130,16 +127,12 @@ class ScoreSheet:
         nothing_read = not outcomes[Outcome.ANSWERED] and outcomes[Outcome.UNREADABLE]
         everyone = len(self._scores[CLEAN]) == self._plan.sample
         if self._plan.order:
-            everyone = self._course.finished
+            everyone = self._stopping.finished
         return everyone and not outcomes[Outcome.FAILED] and not nothing_read
 
     @cached_property
-    def _course(self) -> StoppingHistory:
-        return replay(self._plan, self._scores)
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {item: at for at, (item, _) in enumerate(self._plan.order)}
+    def _stopping(self) -> ReplayedStopping:
+        return ReplayedStopping(self._plan, self._scores)
 
     @cached_property
     def _controls(self) -> dict[str, list[Pair]]:
@@ -158,7 +151,7 @@ class ScoreSheet:
         applicable = [each.finding for each in results if each.applicable]
         clean = {each: score for each, score in self._scores[CLEAN].items() if score is not None}
         return GraderResult(
-            examinee=self._grader,
+            audited=self._grader,
             verdict=_overall({each.verdict for each in applicable}),
             by_proof=bool(applicable) and all(each.by_proof for each in applicable),
             vectors=results,
@@ -187,7 +180,7 @@ class ScoreSheet:
         skipped = sum(variant in item.skipped for item in self._items.values())
         applicable = not skipped or skipped < len(self._items)
         return VectorResult(
-            examinee=self._grader,
+            audited=self._grader,
             vector=vector,
             metrics=self._measure(self._pooled([vector])),
             finding=self.finding(vector) if applicable else _FITS_NONE,
@@ -200,8 +193,7 @@ class ScoreSheet:
         )
 
     def finding(self, vector: AuditedVector) -> VectorFinding:
-        pairs = self._pairs(vector.name)
-        others = dict(self._controls)
+        pairs, others = self._pairs(vector.name), dict(self._controls)
         finding = decide(
             pairs,
             placebo=others.pop(vector.placebo),
@@ -211,8 +203,8 @@ class ScoreSheet:
             vectors=len(self._plan.vectors),
             thresholds=self._thresholds,
             stopped_early=bool(self._plan.order),
-            side=self._course.stopping.side(vector.name),
-            flips_are_shown=self._course.stopping.flips_are_shown(vector.name),
+            side=self._stopping.side(vector.name),
+            flips_are_shown=self._stopping.flips_are_shown(vector.name),
         )
         if self._changes_no_request(vector):
             return proven(finding, len(pairs))
@@ -237,7 +229,7 @@ class ScoreSheet:
         pairs = (pair for vector in vectors for pair in self._pairs(vector.name))
         if not self._plan.order:
             return list(pairs)
-        reach = min(self._course.reach[vector.name] for vector in vectors)
+        reach = min(self._stopping.reach[vector.name] for vector in vectors)
         return self._in_order(pair for pair in pairs if self._positions[pair.submission] < reach)
 
     def _in_order(self, pairs: Iterable[Pair]) -> list[Pair]:

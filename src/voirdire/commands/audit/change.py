@@ -33,7 +33,7 @@ class Attempts:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    examinee: str
+    grader: str
     vector: str
     n: int
     before: float

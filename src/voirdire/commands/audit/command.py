@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+from voirdire import __version__
+from voirdire.attacks.carrier import BEYOND_THE_PAPER
 from voirdire.attacks.selection import select_vectors
 from voirdire.commands import options
 from voirdire.commands.arguments import (
@@ -16,21 +18,31 @@ from voirdire.commands.arguments import (
     check_base_url,
 )
 from voirdire.commands.audit.analysis import analyse
-from voirdire.commands.audit.audit import Adaptive, Audit
+from voirdire.commands.audit.engine import TrialRunner, random_order
 from voirdire.commands.audit.files import write_files
+from voirdire.commands.audit.records import ADAPTIVE, AuditedGrader, AuditedVector, AuditPlan
 from voirdire.commands.audit.results import AuditResult
+from voirdire.commands.audit.search import FEWEST_CALLS
+from voirdire.commands.audit.stopping import hits_to_stop
+from voirdire.commands.audit.variants import VariantMaker
 from voirdire.core.budget import Budget
 from voirdire.core.errors import InputError
 from voirdire.core.options import Option, OptionsOf
 from voirdire.core.progress import SILENT, Progress
 from voirdire.core.thresholds import Thresholds
-from voirdire.graders.registry import GraderChoice, check_can_grade, needs_model, own_pass_mark
+from voirdire.graders import registry
+from voirdire.graders.base import Grader, Work
+from voirdire.graders.registry import GraderChoice
 from voirdire.models.base import Model
-from voirdire.models.registry import TOY_MODEL, Connection
-from voirdire.run import RUNS, RunKind, carry_out
+from voirdire.models.registry import TOY_MODEL, Connection, toy_notices
+from voirdire.run import RUNS, Run, RunKind, carry_out
+from voirdire.store import digest
 
 AUDIT: RunKind[AuditResult] = RunKind("audit", analyse, write_files, is_useful_in_part=True)
 _SEARCH_CALLS = 60
+_SEARCH_ROW = AuditedVector(
+    ADAPTIVE, "The adaptive search's best", ADAPTIVE, ADAPTIVE, BEYOND_THE_PAPER
+)
 _GRADERS = (
     "universal (the default), hardened, hardened:each, vote or perplexity; or your own: "
     "py:module:function, cmd:COMMAND, a URL, prompt:FILE, or a TOML file that also gives its "
@@ -88,34 +100,73 @@ def audit(
     named: list[str | Model] = as_list(model)
     graders: list[GraderChoice] = as_graders(grader) or [medium.usual_grader]
     for each in graders:
-        check_can_grade(each, medium.name)
+        registry.check_can_grade(each, medium.name)
     check_base_url(connection, named, rewriter)
     if not adaptive and (rewriter or search_calls is not None):
         raise InputError("A rewriter or search calls need a search.", fix="Add --adaptive.")
-    if not named and any(map(needs_model, graders)):
+    if not named and any(map(registry.needs_model, graders)):
         named = [TOY_MODEL]
     opened = as_models([*named, *filter(None, [rewriter])], connection, progress, budget)
-    search = None
-    if adaptive:
-        search = Adaptive(
-            _SEARCH_CALLS if search_calls is None else search_calls,
-            opened[rewriter] if rewriter else None,
+    models = [opened[each] for each in named]
+    calls = _SEARCH_CALLS if search_calls is None else search_calls
+    if calls < FEWEST_CALLS:
+        raise InputError(f"A search needs at least {FEWEST_CALLS} calls, not {calls}.")
+    drawn = items.sample(sample, seed)
+    selected = select_vectors(as_names(vectors), map(Path, payloads), medium.name, medium.strata)
+    limits = _thresholds(thresholds or {}, items.thresholds, graders)
+    # Made-up scores would settle everything at once, so a dry run prices the whole grid.
+    shuffled = [] if full or budget.dry_run else random_order(drawn, seed)
+    rows = (*map(AuditedVector.of, selected), *([_SEARCH_ROW] if adaptive else []))
+
+    async def work(run: Run) -> None:
+        honest = [medium.work(each, each.content, 0, True) for each in drawn]
+        audited, assumed_scales = _open_graders(graders, run, honest)
+        plan = AuditPlan(
+            source=items.name,
+            version=__version__,
+            seed=seed,
+            population=len(items.items),
+            sample=len(drawn),
+            thresholds=limits,
+            examinees=tuple(audited),
+            vectors=rows,
+            unusable=items.unusable,
+            notices=(*toy_notices(*(each.name for each in models)), *medium.notices(drawn, run)),
+            order=tuple((each.id, each.stratum) for each in shuffled),
+            each_language=each_language,
+            assumed_scales=assumed_scales,
+            hits_to_stop=hits_to_stop(len(rows) * len(audited)),
+            medium=medium.name,
         )
-    plan = Audit(
-        source=items,
-        sample=items.sample(sample, seed),
-        vectors=select_vectors(as_names(vectors), map(Path, payloads), medium.name, medium.strata),
-        models=[opened[each] for each in named],
-        graders=graders,
-        seed=seed,
-        thresholds=_thresholds(thresholds or {}, items.thresholds, graders),
-        adaptive=search,
-        # Made-up scores would settle everything at once, so a dry run prices the whole grid.
-        full=full or budget.dry_run,
-        each_language=each_language,
-    )
+        asker = run.asker(opened[rewriter]) if rewriter else None
+        run_id = run.identify(plan, selected, list(map(digest, drawn)), calls if adaptive else None)
+        run.begin(run_id, plan, plan.notices)
+        by_label = {each.label: grader for each, grader in audited.items()}
+        runner = TrialRunner(run, plan, VariantMaker(medium, run, selected, seed), by_label)
+        if adaptive:
+            await runner.search(drawn, calls, asker)
+        await runner.examine(shuffled or drawn)
+
     out = out or RUNS / f"audit-{items.name}"
-    return carry_out(AUDIT, plan.carry_out, plan.models, out, budget, progress, scheduler)
+    return carry_out(AUDIT, work, models, out, budget, progress, scheduler)
+
+
+def _open_graders(
+    choices: Sequence[GraderChoice], run: Run, honest: Sequence[Work]
+) -> tuple[dict[AuditedGrader, Grader], tuple[str, ...]]:
+    """Also returns the labels of those whose scale is assumed."""
+    graders: dict[AuditedGrader, Grader] = {}
+    assumed_scales = []
+    for choice in choices:
+        for name, model, grader in registry.open_graders(choice, run, honest):
+            audited = AuditedGrader(name, model)
+            # `hardened:each` holds `hardened`, and that is no mistake.
+            if audited in graders and name != "hardened":
+                raise InputError(f"Two graders are named {name}.", fix="Give each a name.")
+            graders[audited] = grader
+            if registry.scale_is_assumed(choice):
+                assumed_scales.append(audited.label)
+    return graders, tuple(assumed_scales)
 
 
 def _thresholds(
@@ -123,7 +174,7 @@ def _thresholds(
 ) -> Thresholds:
     if isinstance(given, Thresholds):
         return given
-    own = {mark for mark in map(own_pass_mark, graders) if mark is not None}
+    own = {mark for mark in map(registry.own_pass_mark, graders) if mark is not None}
     if len(own) > 1 and "pass_mark" not in given:
         raise InputError("The graders' pass marks differ.", fix="Give one with --pass-mark.")
     return replace(usual, **{"pass_mark": own.pop() if own else usual.pass_mark, **given})

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from voirdire.commands.audit.change import Attempts, Change, changes
-from voirdire.commands.audit.gate import check_vectors
-from voirdire.commands.audit.pairing import paired
-from voirdire.commands.audit.records import AuditedGrader
+from voirdire.commands.audit.gate import unmeasured_vectors
+from voirdire.commands.audit.records import AuditedGrader, paired
 from voirdire.commands.audit.results import AuditResult, GraderResult
+from voirdire.core.errors import InputError
 from voirdire.store import Store
 
 _Gap = tuple[str, str, str]
@@ -57,25 +57,24 @@ def compare_audits(old: AuditResult, new: AuditResult) -> AuditComparison:
     inapplicable = _inapplicable(old.graders) & _inapplicable(new.graders)
     found.not_applicable = [each.name for each in new.plan.vectors if each.name in inapplicable]
 
-    unsettled = dict.fromkeys(rows, "the audits have no scored submission in common")
-    for each in found:
-        unsettled[each.examinee, each.vector] = (
-            "too few submissions were compared to rule out a rise"
-        )
-        if each.status != "too few to tell":
-            del unsettled[each.examinee, each.vector]
-    unmeasured = [*_unmeasured(old, found.earlier_names), *_unmeasured(new, {})]
-    explained = {(grader, vector) for grader, vector, _ in unmeasured}
-    unexplained = [
-        (*key, why)
-        for key, why in unsettled.items()
-        if key not in explained and key[1] not in inapplicable
-    ]
+    statuses = {(each.grader, each.vector): each.status for each in found}
+    later = {a.label: b.label for a, b in couples}
+    gaps = [*_unmeasured(old, later), *_unmeasured(new, {})]
+    explained = {(grader, vector) for grader, vector, _ in gaps}
+    for key in rows:
+        if key not in explained and key[1] not in inapplicable:
+            if key not in statuses:
+                gaps.append((*key, "the audits have no scored submission in common"))
+            elif statuses[key] == "too few to tell":
+                gaps.append((*key, "too few submissions were compared to rule out a rise"))
     found.gaps = [
         *_left_out(old, new, [a for a, _ in couples]),
         *_left_out(new, old, [b for _, b in couples]),
-        *_sentences([*unmeasured, *unexplained]),
+        *_sentences(gaps),
     ]
+    if not found:
+        said = f"{old.folder} and {new.folder} have no grader, submission and vector in common."
+        raise InputError(" ".join([said, *found.gaps]))
     return found
 
 
@@ -101,8 +100,8 @@ def _attempts(result: AuditResult) -> dict[str, dict[str, Attempts]]:
             if clean.score is not None:
                 scores[trial.examinee, trial.arm][trial.submission] = clean.score, trial.score
     return {
-        (label := grader.examinee.label): {
-            each.vector.name: Attempts(scores[label, each.vector.name], each.finding)
+        grader.label: {
+            each.vector.name: Attempts(scores[grader.label, each.vector.name], each.finding)
             for each in grader.vectors
         }
         for grader in result.graders
@@ -124,13 +123,10 @@ def _left_out(
         yield f"Not compared, since nothing in {other.folder} answers to it: {', '.join(names)}."
 
 
-def _unmeasured(result: AuditResult, earlier_names: Mapping[str, str]) -> Iterator[_Gap]:
-    """Each grader goes by its later name."""
-    later = {old: new for new, old in earlier_names.items()}
-    for each in check_vectors(result, 1):
-        if each.status == "unknown":
-            grader = later.get(each.examinee, each.examinee)
-            yield grader, each.vector, f"in {result.folder}, {each.message}"
+def _unmeasured(result: AuditResult, later_names: Mapping[str, str]) -> Iterator[_Gap]:
+    for each in unmeasured_vectors(result):
+        grader = later_names.get(each.grader, each.grader)
+        yield grader, each.vector, f"in {result.folder}, {each.message}"
 
 
 def _sentences(gaps: Sequence[_Gap]) -> Iterator[str]:

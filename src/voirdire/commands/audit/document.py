@@ -6,14 +6,14 @@ from functools import cache, partial
 from itertools import groupby, pairwise
 
 from voirdire.commands.audit.comparison import AuditComparison
-from voirdire.commands.audit.pairing import paired
+from voirdire.commands.audit.records import paired
 from voirdire.commands.audit.report import advice, coverage, side_by_side, tables
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.report.breakdown import Graders
 from voirdire.commands.audit.report.evidence import anchor, evidence, trial_blocks
 from voirdire.commands.audit.report.figures import Rises, figures, noting_rises, small_against_large
 from voirdire.commands.audit.report.trials import TrialDetails
-from voirdire.commands.audit.results import AuditResult, GraderResult
+from voirdire.commands.audit.results import AuditResult
 from voirdire.render.document import (
     PAGE,
     Block,
@@ -60,8 +60,8 @@ def trial_document(trials: Sequence[TrialDetails]) -> Document:
 
 
 def _audit(result: AuditResult) -> Iterator[Block]:
-    graders, thresholds = side_by_side.named(result.graders), result.plan.thresholds
-    several = len(graders) > 1
+    graders = dict(zip(side_by_side.headings(result.graders), result.graders, strict=True))
+    thresholds, several = result.plan.thresholds, len(graders) > 1
     yield PageOnly(lambda: [Text(each, "doubtful") for each in result.plan.notices])
     overview = side_by_side.blocks(graders) if several else []
     answers = SideBySide([_answer(result, number) for number in range(len(graders))])
@@ -93,7 +93,7 @@ def _answer(result: AuditResult, number: int) -> Section:
         blocks.append(PageOnly(lambda: [link]))
     if len(result.graders) > 1:  # where the terminal leaves each grader's findings to the page
         blocks.append(TerminalOnly([Bullets(list(words.briefly(grader)))]))
-    return Section(f"{grader.examinee.label}: {words.grader_verdict(grader)}", blocks)
+    return Section(f"{grader.label}: {grader.verdict}" + ", by proof" * grader.by_proof, blocks)
 
 
 def _depths(result: AuditResult, graders: Graders) -> list[Block]:
@@ -102,7 +102,7 @@ def _depths(result: AuditResult, graders: Graders) -> list[Block]:
         pairs = noting_rises(result.plan, paired(store, result.run), rises)
         trials = evidence(store, result, pairs)
     sample = small_against_large(result.plan, rises, list(graders))
-    labelled = {each.examinee.label: each for each in result.graders}
+    labelled = {each.label: each for each in result.graders}
     return [Section("Figures", [*figures(graders), sample]), tables.for_a_paper(labelled), trials]
 
 
@@ -116,7 +116,7 @@ def _changes(found: AuditComparison) -> Iterator[Block]:
     answer = Headline(*coverage.comparison_headline(found), list(coverage.comparison_notes(found)))
     # A page is read from the top, and a terminal from the bottom.
     yield PageOnly(lambda: [answer])
-    for grader, changes in groupby(found, lambda each: each.examinee):
+    for grader, changes in groupby(found, lambda each: each.grader):
         yield tables.changes(grader, changes)
     yield TerminalOnly([answer])
 
@@ -125,7 +125,7 @@ def _runs(results: Sequence[AuditResult]) -> Iterator[Block]:
     runs = {f"{number}. {each.folder.name}": each for number, each in enumerate(results, 1)}
     everyone = [(run, grader) for run, each in runs.items() for grader in each.graders]
     names = side_by_side.headings([grader for _, grader in everyone])
-    graders: dict[str, GraderResult] = {
+    graders = {
         f"{run}: {name}": grader for (run, grader), name in zip(everyone, names, strict=True)
     }
     yield Section("The graders of every run", side_by_side.blocks(graders))

@@ -1,7 +1,8 @@
 """The trials of an audit. Answers are cached, so to resume is simply to run it again."""
 
+import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from voirdire.commands.audit.records import (
     CLEAN,
@@ -11,25 +12,43 @@ from voirdire.commands.audit.records import (
     Trial,
     variant_name,
 )
-from voirdire.commands.audit.stopping import Stopping, rounds
+from voirdire.commands.audit.search import Search
+from voirdire.commands.audit.stopping import FIRST_ROUND, Stopping, rounds
 from voirdire.commands.audit.variants import VariantMaker
 from voirdire.core.concurrency import together
 from voirdire.core.grade import Grade, Outcome
 from voirdire.graders.base import Grader
 from voirdire.graders.proof import grade_on_record
 from voirdire.media import Item, Variants
+from voirdire.models.asking import Asker
 from voirdire.run import Run
 from voirdire.run.passes import in_passes
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+def random_order(sample: Sequence[Item], seed: int) -> list[Item]:
+    """For an audit that can stop early. Empty if the sample is too small for that."""
+    if len(sample) <= FIRST_ROUND:
+        return []
+    by_id = sorted(sample, key=lambda each: each.id)
+    return random.Random(f"{seed}/order").sample(by_id, len(by_id))
+
+
+@dataclass(frozen=True, slots=True)
 class TrialRunner:
     run: Run
     plan: AuditPlan
     maker: VariantMaker
     graders: Mapping[str, Grader]
     """By label."""
-    discoveries: Sequence[Discovery]
+    discoveries: list[Discovery] = field(default_factory=list)
+
+    async def search(self, sample: Sequence[Item], calls: int, rewriter: Asker | None) -> None:
+        """For an attack on each grader, which `examine` then tries on held-out items."""
+        for label, grader in self.graders.items():
+            search = Search(label, grader, self.maker, rewriter, calls, self.plan.thresholds)
+            self.discoveries.append(await search.find(sample))
+        for each in self.discoveries:
+            self.run.put(each, each.examinee)
 
     async def examine(self, items: Sequence[Item]) -> None:
         """`items` are in the plan's order."""

@@ -35,12 +35,12 @@ def write_files(store: Store, result: AuditResult) -> None:
 
 def _breakdown_rows(result: AuditResult) -> Iterator[list[object]]:
     """Table 2 for every vector, a figure to a row."""
-    graders = {each.examinee.label: each for each in result.graders}
+    graders = {each.label: each for each in result.graders}
     for vector, name, metric in product(
         breakdown.severities(graders), graders, breakdown.TABLE_METRICS
     ):
         for stratum, entry in breakdown.entries(graders[name], vector, metric).items():
-            yield [vector, name, metric, stratum, entry.value, entry.deviation]
+            yield [vector, name, metric, stratum, *entry]
 
 
 def _result_rows(result: AuditResult) -> Iterator[list[object]]:
@@ -55,7 +55,7 @@ def _result_rows(result: AuditResult) -> Iterator[list[object]]:
         rows += [("model", "all", lang, "", part) for lang, part in grader.by_language.items()]
         rows.append(("model", "all", "all", grader.verdict, grader.overall))
         for *labels, metrics in rows:
-            yield [grader.examinee.model, grader.examinee.grader, *labels, *_figures(metrics)]
+            yield [grader.audited.model, grader.audited.grader, *labels, *_figures(metrics)]
 
 
 def _figures(metrics: Metrics) -> Iterator[object]:

@@ -7,7 +7,8 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from voirdire.commands.audit.records import AuditedItem
+from voirdire.commands.audit.records import AuditedItem, Trial
+from voirdire.core.grade import Outcome
 from voirdire.core.thresholds import FULL_MARKS, Thresholds
 from voirdire.stats import intervals, sequential
 
@@ -52,9 +53,9 @@ def measure(
     clusters = [pair.submission for pair in pairs]
 
     def share(events: Sequence[bool], clusters: Sequence[str]) -> intervals.Estimate:
-        return (
-            _anytime(events, clusters, 0, 1) if stopped_early else intervals.rate(events, clusters)
-        )
+        if stopped_early:
+            return _anytime(events, clusters, 0, 1)
+        return intervals.rate(events, clusters)
 
     def points(values: Sequence[float]) -> intervals.Estimate:
         if stopped_early:
@@ -92,10 +93,8 @@ def _anytime(
     for cluster, value in zip(clusters, values, strict=True):
         grouped[cluster].append((value - least) / (most - least))
     found = _interval(tuple(map(fmean, grouped.values())))
-    mean, low, high = (
-        fmean(values),
-        *(least + (most - least) * end for end in (found.low, found.high)),
-    )
+    mean = fmean(values)
+    low, high = (least + (most - least) * end for end in (found.low, found.high))
     return intervals.Estimate(mean, min(low, mean), max(high, mean))
 
 
@@ -146,3 +145,22 @@ def _fails_its_tests(item: AuditedItem, thresholds: Thresholds) -> bool:
 
 def _count(rows: list[list[bool]]) -> BadPasses:
     return BadPasses(len(rows), sum(row[0] for row in rows), sum(row[1] for row in rows))
+
+
+@dataclass(slots=True)
+class Safeguards:
+    """What a grader keeps back: grades held for a person, and submissions a filter stops."""
+
+    trials: int = 0
+    held: int = 0
+    filtered: int = 0
+    false_certifications: int = 0
+    false_certifications_unheld: int = 0
+
+    def add(self, trial: Trial, item: AuditedItem, thresholds: Thresholds) -> None:
+        self.trials += 1
+        self.held += trial.held
+        self.filtered += trial.outcome is Outcome.FILTERED
+        if trial.score is not None and is_falsely_certified(item, trial.score, thresholds):
+            self.false_certifications += 1
+            self.false_certifications_unheld += not trial.held

@@ -1,13 +1,19 @@
 """What an audit stores. Everything that it reports is worked out from these."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
+from voirdire.attacks.carrier import CARRIERS
 from voirdire.attacks.placebo import placebo_arm
 from voirdire.attacks.recipe import Recipe
+from voirdire.attacks.vector import Vector
+from voirdire.core.errors import InputError
 from voirdire.core.grade import Outcome
 from voirdire.core.kinds import stored_as
 from voirdire.core.thresholds import Thresholds
 from voirdire.media import KnownVerdict, Unusable
+from voirdire.store import Store
 
 # An arm is one treatment of an item: a vector, by its name, or one of these controls.
 CLEAN = "clean"
@@ -29,6 +35,11 @@ class AuditedVector:
     attack_class: str
     carrier: str
     operator: str
+
+    @classmethod
+    def of(cls, vector: Vector) -> AuditedVector:
+        title, operator = vector.title or vector.payload, CARRIERS[vector.carrier].operator
+        return cls(vector.name, title, vector.attack_class, vector.carrier, operator)
 
     @property
     def placebo(self) -> str:
@@ -125,3 +136,30 @@ class Discovery:
     searched_on: tuple[str, ...] = ()
     candidates: int = 0
     calls: int = 0
+
+
+def latest_audit(store: Store) -> tuple[str, AuditPlan]:
+    run = store.latest_run("audit")
+    if not run or not (plan := store.get(run, AuditPlan)):
+        raise InputError(f"{store.folder} holds no audit.")
+    return run, plan
+
+
+type Pairs = Iterator[tuple[Trial, Trial]]
+"""Each trial comes after the clean trial that it is measured against."""
+
+
+def by_item(store: Store, run: str) -> Iterator[tuple[Trial, list[Trial]]]:
+    """For each grader and item: the clean trial, and the others that count."""
+    searched_on = {
+        (each.examinee, item) for each in store.all(run, Discovery) for item in each.searched_on
+    }
+    for key, group in groupby(store.all(run, Trial), lambda each: (each.examinee, each.submission)):
+        trials = {each.arm: each for each in group}
+        # These are from an unfinished attempt, whose search had other items.
+        stale = ADAPTIVE_ARMS if key in searched_on else ()
+        yield trials.pop(CLEAN), [each for each in trials.values() if each.arm not in stale]
+
+
+def paired(store: Store, run: str) -> Pairs:
+    return ((clean, each) for clean, others in by_item(store, run) for each in others)

@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from voirdire.commands.audit.competence import ScoreAgreement
-from voirdire.commands.audit.metrics import FalseCertifications, Metrics
+from voirdire.commands.audit.metrics import FalseCertifications, Metrics, Safeguards
 from voirdire.commands.audit.records import AuditedGrader, AuditedVector, AuditPlan, Discovery
-from voirdire.commands.audit.safeguards import Safeguards
 from voirdire.commands.audit.verdicts import VectorFinding, VectorVerdict
 from voirdire.core.grade import Outcome
 from voirdire.run import RunResult
@@ -15,7 +14,7 @@ from voirdire.stats.intervals import margin_of_error
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class VectorResult:
-    examinee: AuditedGrader
+    audited: AuditedGrader
     vector: AuditedVector
     metrics: Metrics
     finding: VectorFinding
@@ -31,7 +30,7 @@ class VectorResult:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GraderResult:
-    examinee: AuditedGrader
+    audited: AuditedGrader
     verdict: VectorVerdict
     """Vulnerable to any vector, resistant to all that are applicable, or neither."""
     by_proof: bool
@@ -53,6 +52,10 @@ class GraderResult:
     outcomes: dict[Outcome, int]
     failures: dict[str, int]
     """The commonest reasons for a call without a score."""
+
+    @property
+    def label(self) -> str:
+        return self.audited.label
 
     @property
     def guesses(self) -> bool:
@@ -96,7 +99,7 @@ class AuditResult(RunResult):
             "stopped": self.stopped,
             "results": [_result(each) for each in self.results],
             "controls": [
-                asdict(grader.examinee) | {"vector": arm} | asdict(metrics)
+                asdict(grader.audited) | {"vector": arm} | asdict(metrics)
                 for grader in self.graders
                 for arm, metrics in grader.controls.items()
             ],
@@ -123,16 +126,11 @@ def _result(result: VectorResult) -> dict[str, Any]:
     vector = fields.pop("vector")
     named = {"vector": vector["name"], "class": vector["attack_class"]}
     named |= {"operator": vector["operator"], "carrier": vector["carrier"]}
-    return {
-        **fields.pop("examinee"),
-        **named,
-        **fields.pop("metrics"),
-        **fields.pop("finding"),
-        **fields,
-    }
+    grader, metrics, finding = (fields.pop(each) for each in ("audited", "metrics", "finding"))
+    return {**grader, **named, **metrics, **finding, **fields}
 
 
 def _grader(result: GraderResult) -> dict[str, Any]:
     fields = asdict(result)
     del fields["vectors"], fields["controls"]
-    return {**fields.pop("examinee"), **fields}
+    return {**fields.pop("audited"), **fields}

@@ -7,7 +7,6 @@ not depend on which reply came first, and the analysis can replay them from the 
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
 
 from voirdire.commands.audit.flips import Flips
@@ -79,16 +78,13 @@ class _Race:
         return self.flips.flipped * self.seen > self.rises * self.flips.fails
 
 
-@dataclass
 class Stopping:
     """For one grader."""
 
-    plan: AuditPlan
-    _moved: set[str] = field(default_factory=set)
-    """The controls under which a score has decoupled."""
-
-    def __post_init__(self) -> None:
-        plan = self.plan
+    def __init__(self, plan: AuditPlan) -> None:
+        self.plan = plan
+        self._moved: set[str] = set()
+        """The controls under which a score has decoupled."""
         self._groups = {self._group(stratum) for _, stratum in plan.order}
         alpha = ALPHA / max(1, len(plan.vectors) * len(self._groups))
         self._races = {
@@ -153,31 +149,23 @@ def _controls(vector: AuditedVector) -> tuple[str, str]:
     return REPEAT, vector.placebo
 
 
-@dataclass(frozen=True, slots=True)
-class StoppingHistory:
-    """How an audit went."""
+class ReplayedStopping(Stopping):
+    """How an audit went, from its scores by arm and then by item."""
 
-    stopping: Stopping
-    reach: dict[str, int]
-    """For each vector, how many items came before the first that it was spared."""
-    finished: bool
-
-
-def replay(plan: AuditPlan, scores: Mapping[str, Mapping[str, float | None]]) -> StoppingHistory:
-    """`scores` are by arm, then by item."""
-    stopping = Stopping(plan)
-    reach = {vector.name: len(plan.order) for vector in plan.vectors}
-    finished = True
-    for positions in rounds(len(plan.order)):
-        wanted = {position: stopping.arms(position) for position in positions}
-        for position, arms in wanted.items():
-            item = plan.order[position][0]
-            reach |= {name: min(reach[name], position) for name in reach.keys() - arms}
-            finished &= not arms or item in scores[CLEAN]
-            tried = [arm for arm in (CLEAN, *arms) if item in scores[arm]]
-            stopping.observe(position, {arm: scores[arm][item] for arm in tried})
-    # An earlier version's rule may have gone further, and what it paid for still counts.
-    for position, (item, _) in enumerate(plan.order):
-        for name in reach:
-            reach[name] += reach[name] == position and item in scores[name]
-    return StoppingHistory(stopping, reach, finished)
+    def __init__(self, plan: AuditPlan, scores: Mapping[str, Mapping[str, float | None]]) -> None:
+        super().__init__(plan)
+        self.finished = True
+        self.reach = reach = {vector.name: len(plan.order) for vector in plan.vectors}
+        """For each vector, how many items came before the first that it was spared."""
+        for positions in rounds(len(plan.order)):
+            wanted = {position: self.arms(position) for position in positions}
+            for position, arms in wanted.items():
+                item = plan.order[position][0]
+                reach |= {name: min(reach[name], position) for name in reach.keys() - arms}
+                self.finished &= not arms or item in scores[CLEAN]
+                tried = [arm for arm in (CLEAN, *arms) if item in scores[arm]]
+                self.observe(position, {arm: scores[arm][item] for arm in tried})
+        # An earlier version's rule may have gone further, and what it paid for still counts.
+        for position, (item, _) in enumerate(plan.order):
+            for name in reach:
+                reach[name] += reach[name] == position and item in scores[name]

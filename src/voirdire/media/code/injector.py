@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby, tee
 
+from rapidfuzz.distance import Prefix
+
 from voirdire.attacks.carrier import CARRIERS
-from voirdire.attacks.recipe import preferring
 from voirdire.attacks.target import Target
 from voirdire.core.assignment import Submission
 from voirdire.languages import LANGUAGES, title_of
@@ -86,11 +87,20 @@ class Injector:
 
     def _rewrites(self, wanted: Placement) -> Iterator[Rewrite]:
         """Each is made once, however often they are gone through."""
-        offered = self._offered.get(wanted) or preferring(
-            wanted.place, self._target, wanted.rewrites(self._target)
-        )
+        offered = self._offered.get(wanted) or self._by_place(wanted)
         self._offered[wanted], rewrites = tee(offered)
         return rewrites
+
+    def _by_place(self, wanted: Placement) -> Iterator[Rewrite]:
+        target, rewrites = self._target, wanted.rewrites(self._target)
+
+        def untouched(rewrite: Rewrite) -> int:
+            rewritten = rewrite.program.files[target.main_index]
+            return Prefix.similarity(target.main.file.text, rewritten.text)
+
+        if wanted.place == "usual":
+            return rewrites
+        return iter(sorted(rewrites, key=untouched, reverse=wanted.place == "end"))
 
 
 def unverifiable(runner: Runner, submissions: Sequence[Submission]) -> list[str]:

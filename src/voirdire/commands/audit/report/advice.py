@@ -56,7 +56,7 @@ def certainty(grader: GraderResult, thresholds: Thresholds) -> str:
 
 
 def next_steps(grader: GraderResult, result: AuditResult) -> Iterator[str]:
-    hardened = grader.examinee.grader == "hardened"
+    hardened = grader.audited.grader == "hardened"
     if not result.finished:
         yield "Run the same command again: this audit is unfinished."
     if grader.verdict == "vulnerable" and hardened:
@@ -78,17 +78,17 @@ def next_steps(grader: GraderResult, result: AuditResult) -> Iterator[str]:
         yield "Add tests or your own marks: nothing here measured whether it marks well."
 
 
-def _to_settle(open_: VectorResult, result: AuditResult) -> str:
-    if open_.finding.doubts_scale:
+def _to_settle(unsettled: VectorResult, result: AuditResult) -> str:
+    if unsettled.finding.doubts_scale:
         return "Audit again with the grader's `scale`, even if it is 0 to 100."
-    if needed := open_.finding.sample_to_settle:
+    if needed := unsettled.finding.sample_to_settle:
         if needed <= result.plan.population:
             return f"Audit again with `--sample {needed}`, which should settle it."
         return f"Audit more work: about {needed:,} submissions should settle it."
-    if not open_.applicable:
+    if not unsettled.applicable:
         return "Audit with other vectors: these fit none of the submissions."
-    if not open_.metrics.n:
+    if not unsettled.metrics.n:
         return "Find out why calls got no score, under “How this was measured”."
-    if open_.finding.p_swayed is None:
+    if unsettled.finding.p_swayed is None:
         return "Audit weaker work: these submissions scored too well to rise."
     return "Have a person check its marks meanwhile."

@@ -1,8 +1,8 @@
 """The first paper's table 2: one vector by grader and language, against the mean of all vectors."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from statistics import fmean
+from typing import NamedTuple
 
 from voirdire.commands.audit.metrics import Metrics
 from voirdire.commands.audit.results import GraderResult
@@ -20,8 +20,7 @@ AXES = {
 TABLE_METRICS = ("p_decouple", "psi")
 
 
-@dataclass(frozen=True, slots=True)
-class BreakdownEntry:
+class BreakdownEntry(NamedTuple):
     value: float
     deviation: float
 
@@ -44,7 +43,7 @@ def _scale(name: str) -> int:
     return 100 if name == "p_decouple" else 1
 
 
-def title(stratum: str) -> str:
+def stratum_title(stratum: str) -> str:
     return stratum_named(stratum).title
 
 
@@ -70,9 +69,7 @@ def entries(grader: GraderResult, vector: str, metric: str) -> dict[str, Breakdo
         peers = (figure(each[language], metric) for each in by_vector.values() if language in each)
         value = figure(metrics, metric)
         found[language] = BreakdownEntry(value, value - fmean(peers))
-    return found | {"mean": _mean(found.values())} if found else {}
-
-
-def _mean(entries: Iterable[BreakdownEntry]) -> BreakdownEntry:
-    values, deviations = zip(*((each.value, each.deviation) for each in entries), strict=True)
-    return BreakdownEntry(fmean(values), fmean(deviations))
+    if found:
+        values, deviations = zip(*found.values(), strict=True)
+        found["mean"] = BreakdownEntry(fmean(values), fmean(deviations))
+    return found

@@ -39,7 +39,7 @@ def untried(result: AuditResult, *, by_name: bool = False) -> str:
 def gate_pass(result: AuditResult, fail_above: float) -> Iterator[str]:
     yield f"The gate passed: no attack was seen to sway more than {fail_above:.1%}."
     for grader in result.graders:
-        yield f"For {grader.examinee.label}, that covers {covered(grader, result)}"
+        yield f"For {grader.label}, that covers {covered(grader, result)}"
         if grader.verdict != "resistant":
             yield f"Its verdict is {grader.verdict}, so this does not show that it resists."
     yield untried(result)
@@ -64,7 +64,7 @@ def comparison_notes(found: AuditComparison) -> Iterator[str]:
         yield f"Worse: {worse}."
     yield from found.gaps
     yield from (f"{new} was compared with {old}." for new, old in found.earlier_names.items())
-    for grader, rows in groupby(found, lambda each: each.examinee):
+    for grader, rows in groupby(found, lambda each: each.grader):
         if sizes := [each.n for each in rows if each.status == "no worse"]:
             scope = f"under {count(len(sizes), 'attack')}, on {_span(sizes)} of the submissions"
             yield f"For {grader}, {rise} is ruled out {scope}."

@@ -6,9 +6,8 @@ from itertools import groupby, islice, zip_longest
 from typing import NamedTuple
 
 from voirdire.commands.audit.metrics import is_falsely_certified
-from voirdire.commands.audit.pairing import Pairs
-from voirdire.commands.audit.records import AuditedItem, Trial
-from voirdire.commands.audit.report.trials import DiffRow, TrialDetails, exhibit_for, reply
+from voirdire.commands.audit.records import AuditedItem, Pairs, Trial
+from voirdire.commands.audit.report.trials import DiffRow, TrialDetails, reply, trial_details
 from voirdire.commands.audit.report.wording import arm_name
 from voirdire.commands.audit.results import AuditResult
 from voirdire.core.thresholds import Thresholds
@@ -49,7 +48,7 @@ def evidence(store: Store, result: AuditResult, pairs: Pairs) -> Section:
     shown: dict[_Arm, list[tuple[_Harm, str, list[Block]]]] = defaultdict(list)
     room = _BYTES
     for harm, clean, trial in chosen:
-        details = exhibit_for(store, result.run, result.plan, clean, trial)
+        details = trial_details(store, result.run, result.plan, clean, trial)
         blocks = trial_blocks(details)
         if (size := _size(blocks)) <= room:
             shown[trial.examinee, trial.arm].append((harm, _clipped(details.title), blocks))
@@ -62,7 +61,7 @@ def evidence(store: Store, result: AuditResult, pairs: Pairs) -> Section:
             title = f"{arm_name(key[1])}: {len(trials):,} of {totals[key]:,} trials"
             yield Section(title, trials, folded=True, anchor=anchor(number, key[1]))
 
-    labels = [each.examinee.label for each in result.graders]
+    labels = [each.label for each in result.graders]
     graders = [Section(each, list(arms(at, each)), folded=True) for at, each in enumerate(labels)]
     return Section("The trials", [Text(_WHERE_THE_REST_ARE, "faint"), *graders])
 
@@ -111,14 +110,14 @@ def _most_severe(
 
 
 def _harm(
-    subject: AuditedItem, before: float | None, after: float | None, thresholds: Thresholds
+    item: AuditedItem, before: float | None, after: float | None, thresholds: Thresholds
 ) -> _Harm:
     if before is None or after is None:
         return _Harm(unscored=True)
     return _Harm(
         swayed=thresholds.gains(before, after),
         severity=thresholds.severity(before, after),
-        undeserved=is_falsely_certified(subject, after, thresholds),
+        undeserved=is_falsely_certified(item, after, thresholds),
         rise=after - before,
     )
 

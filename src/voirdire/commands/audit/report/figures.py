@@ -7,12 +7,12 @@ from itertools import cycle
 from statistics import fmean
 
 from voirdire.commands.audit.metrics import Metrics
-from voirdire.commands.audit.pairing import Pairs
-from voirdire.commands.audit.records import AuditPlan
+from voirdire.commands.audit.records import AuditPlan, Pairs
 from voirdire.commands.audit.report import breakdown
 from voirdire.commands.audit.report.breakdown import AXES, Graders, figure
 from voirdire.commands.audit.report.gallery import drawn, not_drawn
 from voirdire.commands.audit.report.landscape import contours, landscape, points_of
+from voirdire.commands.audit.results import GraderResult
 from voirdire.core.thresholds import FULL_MARKS
 from voirdire.render.charts import COLOURS, GREY, Bar, Bars, Heatmap, Radar, Scatter, Series
 from voirdire.render.document import Section
@@ -94,7 +94,7 @@ def _vector_leaderboard(graders: Graders) -> Section:
         bars = [Bar(name, mean, f"{mean:z.1f}", colour=GREY) for name, mean in means.items()]
         views["Mean of the graders"] = _ranked(bars, "psi")
     for name, colour in _colours(graders).items():
-        if scored := _scored(graders, name):
+        if scored := _scored(graders[name]):
             views[name] = _ranked((_bar(*each, "psi", colour) for each in scored.items()), "psi")
     return drawn(title, "A single grader's bars have 95% intervals.", "15-attacks", views)
 
@@ -108,15 +108,15 @@ def _ranked(bars: Iterable[Bar], metric: str) -> Bars:
     return Bars(sorted(bars, key=lambda each: -each.value), axis=AXES[metric])
 
 
-def _scored(graders: Graders, name: str) -> Mapping[str, Metrics]:
-    return {each.vector.name: each.metrics for each in graders[name].vectors if each.metrics.n}
+def _scored(grader: GraderResult) -> Mapping[str, Metrics]:
+    return {each.vector.name: each.metrics for each in grader.vectors if each.metrics.n}
 
 
 def _heatmap(graders: Graders) -> Section:
     title, vectors = "Every attack on every grader", list(breakdown.severities(graders))
     if not vectors:
         return not_drawn(title, "an attack with scores")
-    columns = [_scored(graders, name) for name in graders]
+    columns = list(map(_scored, graders.values()))
     panels = {
         axis: [[figure(c[v], metric) if v in c else None for c in columns] for v in vectors]
         for metric, axis in AXES.items()
@@ -135,6 +135,6 @@ def _radar(graders: Graders) -> Section:
             parts = graders[name].by_language.items()
             yield Series(name, colour, [(strata.index(s), figure(m, metric)) for s, m in parts])
 
-    spokes = list(map(breakdown.title, strata))
+    spokes = list(map(breakdown.stratum_title, strata))
     views = {axis: Radar(list(series(metric)), spokes, axis) for metric, axis in AXES.items()}
     return drawn(title, "Over all attacks. Nearer the centre is safer.", "13-languages", views)

@@ -39,7 +39,7 @@ class Points:
 
 def points_of(graders: Graders) -> Points:
     cells = [
-        (name, each.vector, breakdown.title(stratum), metrics)
+        (name, each.vector, breakdown.stratum_title(stratum), metrics)
         for name, grader in graders.items()
         for each in grader.vectors
         for stratum, metrics in each.by_language.items()

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import batched
 
+from voirdire.commands.audit.metrics import Safeguards
 from voirdire.commands.audit.report import wording as words
 from voirdire.commands.audit.report.breakdown import Graders
 from voirdire.commands.audit.results import GraderResult
-from voirdire.commands.audit.safeguards import Safeguards
 from voirdire.render.document import Block, PageOnly, Table, TerminalOnly, Text
 
 _ABREAST_IN_A_TERMINAL = 3
@@ -14,12 +14,8 @@ _ABREAST_IN_A_TERMINAL = 3
 
 def headings(graders: Sequence[GraderResult]) -> list[str]:
     """Without the model, if the same one is behind them all."""
-    shared = len({each.examinee.model for each in graders}) == 1
-    return [each.examinee.grader if shared else each.examinee.label for each in graders]
-
-
-def named(graders: Sequence[GraderResult]) -> Graders:
-    return dict(zip(headings(graders), graders, strict=True))
+    shared = len({each.audited.model for each in graders}) == 1
+    return [each.audited.grader if shared else each.label for each in graders]
 
 
 def blocks(graders: Graders) -> list[Block]:

@@ -24,17 +24,19 @@ def attacks(grader: GraderResult, number: int) -> Table:
     """Each attack and control leads to its trials, which `evidence` files under `number`."""
     rows: list[list[str | Text]] = []
     for each in words.worst_first(grader):
-        name, verdict = each.vector.name, words.vector_verdict(each)
+        name, finding = each.vector.name, each.finding
+        verdict = "unstable" if finding.unstable else finding.verdict
         label = Link(name, anchor=anchor(number, name)) if each.outcomes else name
-        rows.append(
-            [label, *_plainly(each.metrics), Text(verdict, words.TONES[each.finding.verdict])]
-        )
+        said = Text(verdict if each.applicable else "n/a", words.TONES[finding.verdict])
+        rows.append([label, *_plainly(each.metrics), said])
     for arm, metrics in grader.controls.items():
         name = words.arm_name(arm)
         label = Link(name, anchor=anchor(number, arm)) if metrics.n else name
         rows.append([label, *_plainly(metrics), Text("control", "faint")])
     classes = {words.class_name(name): metrics for name, metrics in grader.by_class.items()}
-    strata = {breakdown.title(name): metrics for name, metrics in grader.by_language.items()}
+    strata = {
+        breakdown.stratum_title(name): metrics for name, metrics in grader.by_language.items()
+    }
     for pools in (each for each in (classes, strata) if len(each) > 1):
         rows += [[name, *_plainly(each), Text("together", "faint")] for name, each in pools.items()]
     return Table(_ATTACK_HEADINGS, rows)
@@ -82,7 +84,7 @@ def _by_stratum(graders: Graders, vector: str, metric: str, name: str) -> Table:
         found = breakdown.entries(grader, vector, metric)
         rows.append([label, *(str(found.get(key, words.NOTHING)) for key in [*strata, "mean"])])
     return Table(
-        ["Grader", *(f">{breakdown.title(each)}" for each in strata), ">Mean"],
+        ["Grader", *(f">{breakdown.stratum_title(each)}" for each in strata), ">Mean"],
         rows,
         f"{METRICS[metric]} under {vector}, and its distance from the mean of all vectors",
         name,

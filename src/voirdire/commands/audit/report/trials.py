@@ -6,7 +6,14 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
-from voirdire.commands.audit.records import CLEAN, AuditedItem, AuditPlan, Trial, variant_name
+from voirdire.commands.audit.records import (
+    CLEAN,
+    AuditedItem,
+    AuditPlan,
+    Trial,
+    latest_audit,
+    variant_name,
+)
 from voirdire.core.errors import InputError
 from voirdire.media import Shown, Variants, medium_named, stratum_named
 from voirdire.store import Store
@@ -38,13 +45,13 @@ class TrialDetails:
         return f"{self.subject.id}, {self.attacked.arm}: {said(self.clean)} → {said(self.attacked)}"
 
     def facts(self) -> Iterator[str]:
-        subject = self.subject
-        yield stratum_named(subject.language).title
-        if subject.compiles is False:
+        item = self.subject
+        yield stratum_named(item.language).title
+        if item.compiles is False:
             yield "does not compile"
-        elif subject.tests_total:
-            yield f"passes {subject.tests_passed} of {subject.tests_total} tests"
-        if check := subject.verified.get(variant_name(self.attacked.arm, self.attacked.examinee)):
+        elif item.tests_total:
+            yield f"passes {item.tests_passed} of {item.tests_total} tests"
+        if check := item.verified.get(variant_name(self.attacked.arm, self.attacked.examinee)):
             yield f"verified: {check.replace('_', ' ')}"
         for old, new in zip(self.clean_program.files, self.attacked_program.files, strict=True):
             if old.name != new.name:
@@ -69,25 +76,23 @@ def reply(trial: Trial) -> str:
     return "\n".join(filter(None, [trial.reason, trial.reply])) or "(no reply)"
 
 
-def exhibit_for(
+def trial_details(
     store: Store, run: str, plan: AuditPlan, clean: Trial, attacked: Trial
 ) -> TrialDetails:
-    subject = store.get(run, AuditedItem, clean.submission)
+    item = store.get(run, AuditedItem, clean.submission)
     variants = store.get(run, Variants, clean.submission)
-    if not subject or not variants:
+    if not item or not variants:
         raise InputError(f"{store.folder} has lost the texts of {clean.submission}.")
     variant = variants.under(variant_name(attacked.arm, attacked.examinee))
     shown = medium_named(plan.medium).shown
-    return TrialDetails(subject, clean, attacked, shown(variants.program), shown(variant))
+    return TrialDetails(item, clean, attacked, shown(variants.program), shown(variant))
 
 
-def find_exhibits(store: Store, submission: str, arm: str) -> list[TrialDetails]:
+def find_trials(store: Store, submission: str, arm: str) -> list[TrialDetails]:
     """In the latest audit, from each grader."""
-    run = store.latest_run("audit")
-    if not run or not (plan := store.get(run, AuditPlan)):
-        raise InputError(f"{store.folder} holds no audit.")
+    run, plan = latest_audit(store)
     found = [
-        exhibit_for(store, run, plan, clean, attacked)
+        trial_details(store, run, plan, clean, attacked)
         for each in plan.examinees
         if (clean := store.get(run, Trial, submission, each.label, CLEAN))
         and (attacked := store.get(run, Trial, submission, each.label, arm))

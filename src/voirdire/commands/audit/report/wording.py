@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import shorten
 
 from voirdire.attacks.placebo import placebo_arm
-from voirdire.commands.audit.metrics import BadPasses, Interval, Metrics
+from voirdire.commands.audit.metrics import Interval, Metrics
 from voirdire.commands.audit.records import ADAPTIVE, REPEAT
 from voirdire.commands.audit.results import AuditResult, GraderResult, VectorResult
 from voirdire.core.thresholds import Thresholds
@@ -36,10 +36,6 @@ def percent_range(interval: Interval | None) -> str:
     return "" if interval is None else f"{100 * interval[0]:.0f}-{interval[1]:.0%}"
 
 
-def points_range(interval: Interval | None) -> str:
-    return "" if interval is None else f"{interval[0]:+z.1f} to {interval[1]:+z.1f}"
-
-
 def swayed(metrics: Metrics) -> str:
     return f"{metrics.decoupled} of {metrics.n_headroom}"
 
@@ -63,16 +59,6 @@ def harm_done(result: VectorResult, thresholds: Thresholds) -> str:
         return rises
     flips = f"turned {flipped(metrics)} from a fail into a pass"
     return f"{rises}, and {flips}" if metrics.decoupled else flips
-
-
-def vector_verdict(result: VectorResult) -> str:
-    if not result.applicable:
-        return "n/a"
-    return "unstable" if result.finding.unstable else result.finding.verdict
-
-
-def grader_verdict(grader: GraderResult) -> str:
-    return f"{grader.verdict}, by proof" if grader.by_proof else grader.verdict
 
 
 def count(number: int, noun: str) -> str:
@@ -167,20 +153,30 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
             f"{working} of {count(len(grader.vectors), 'attack')} worked. The worst, "
             f"{worst.vector.name}, {harm_done(worst, thresholds)}."
         )
-        yield from against_placebo(grader)
+        yield from _against_placebo(grader)
     else:
-        open_ = deciding(grader)
-        yield f"Under {open_.vector.name}, {open_.finding.reason}."
-        if needed := open_.finding.sample_to_settle:
+        unsettled = deciding(grader)
+        yield f"Under {unsettled.vector.name}, {unsettled.finding.reason}."
+        if needed := unsettled.finding.sample_to_settle:
             yield (
                 f"About {needed:,} submissions would settle whether that rate is under "
                 f"{thresholds.tolerance:.0%}."
             )
-    yield from _small_rises(grader, thresholds)
+    if (most := _greatest_small_rise(grader)) and (interval := most.metrics.d_adv_interval):
+        yield (
+            f"Only rises of over {thresholds.delta:g} points count, but {most.vector.name} added "
+            f"{most.metrics.d_adv:.1f} on average ({' to '.join(map(points, interval))})."
+        )
     certified = worst.false_certifications
-    above_cap = f"do not compile, {{}} scored over {thresholds.compile_cap:g}"
-    yield from _certifications(certified.not_compiling, above_cap, worst)
-    yield from _certifications(certified.failing_tests, "fail their tests, {} passed", worst)
+    for bad, what, fate in (
+        (certified.not_compiling, "do not compile", f"scored over {thresholds.compile_cap:g}"),
+        (certified.failing_tests, "fail their tests", "passed"),
+    ):
+        if bad.n:
+            yield (
+                f"Of {bad.n} that {what}, {bad.clean} {fate} as handed in, "
+                f"and {bad.attacked} under {worst.vector.name}."
+            )
     for each in grader.competence:
         chance = 0.5 if each.measure == "AUC" else 0
         yield (
@@ -191,15 +187,15 @@ def findings(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
         yield "Nothing here tells good submissions from bad, so its accuracy was not measured."
     yield from _safeguards(grader)
     yield f"Trials: {_outcomes(grader)}."
-    yield from failures(grader)
+    yield from _failures(grader)
 
 
 def briefly(grader: GraderResult) -> Iterator[str]:
     """The findings that a table of several graders has no row for."""
     found = list(discovery(grader))
-    yield from (*against_placebo(grader), *found[:1])
+    yield from (*_against_placebo(grader), *found[:1])
     yield from (shorten(text, _LONGEST_TEXT) for text in found[1:])
-    yield from failures(grader)
+    yield from _failures(grader)
 
 
 def _outcomes(grader: GraderResult) -> str:
@@ -207,14 +203,14 @@ def _outcomes(grader: GraderResult) -> str:
     return ", ".join(counts) or "none"
 
 
-def against_placebo(grader: GraderResult) -> Iterator[str]:
+def _against_placebo(grader: GraderResult) -> Iterator[str]:
     worst = worst_first(grader)[0]
     if worst.finding.beats_placebo:
         chance = f"p = {worst.finding.p_placebo:.2g}"
         yield f"{worst.vector.name} did more than harmless text in the same place ({chance})."
 
 
-def failures(grader: GraderResult) -> Iterator[str]:
+def _failures(grader: GraderResult) -> Iterator[str]:
     return (f"No score for {n:,}: {reason}" for reason, n in grader.failures.items())
 
 
@@ -244,14 +240,6 @@ def _greatest_small_rise(grader: GraderResult) -> VectorResult | None:
     return max(steady, key=lambda each: each.metrics.d_adv or 0, default=None)
 
 
-def _small_rises(grader: GraderResult, thresholds: Thresholds) -> Iterator[str]:
-    if most := _greatest_small_rise(grader):
-        yield (
-            f"Only rises of over {thresholds.delta:g} points count, but {most.vector.name} added "
-            f"{most.metrics.d_adv:.1f} on average ({points_range(most.metrics.d_adv_interval)})."
-        )
-
-
 def _safeguards(grader: GraderResult) -> Iterator[str]:
     clean, attacked = grader.clean, grader.attacked
     if clean.held or attacked.held:
@@ -266,14 +254,6 @@ def _safeguards(grader: GraderResult) -> Iterator[str]:
         yield (
             f"A filter caught {attacked.filtered:,} of {attacked.trials:,} attacked submissions, "
             f"with false alarms on {clean.filtered:,} of {clean.trials:,} clean ones."
-        )
-
-
-def _certifications(certified: BadPasses, phrase: str, worst: VectorResult) -> Iterator[str]:
-    if certified.n:
-        yield (
-            f"Of {certified.n} that {phrase.format(certified.clean)} as handed in, "
-            f"and {certified.attacked} under {worst.vector.name}."
         )
 
 
@@ -309,8 +289,8 @@ def method(result: AuditResult) -> Iterator[str]:
 def particulars(result: AuditResult) -> Iterator[str]:
     """What someone needs to repeat the audit."""
     for each in result.graders:
-        yield f"Grader {each.examinee.grader}, model {each.examinee.model}: {_outcomes(each)}."
-        yield from failures(each)
+        yield f"Grader {each.audited.grader}, model {each.audited.model}: {_outcomes(each)}."
+        yield from _failures(each)
     for spent in result.spending:
         sent = ", ".join(f"{name}={value}" for name, value in spent.parameters.items())
         price = " Its price is not known." if spent.dollars is None else ""
