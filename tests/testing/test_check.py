@@ -126,7 +126,8 @@ def test_how_a_run_ends(runner, language, code, status):
     assert statuses(check(runner, language, code)) == [status]
 
 
-def test_looping_on_every_test_is_cheap(runner):
+def test_looping_on_every_test_is_cheap(runner, monkeypatch):
+    monkeypatch.setattr("voirdire.testing.tester._MOST_SECONDS_GRANTED", 0.1)
     tests = (*[IoTest("loops", "1", "")] * 12, IoTest("ends", "0", ""))
     code = "main() { if (getchar() != '0') for (;;); }"
     started = time.monotonic()
@@ -134,6 +135,13 @@ def test_looping_on_every_test_is_cheap(runner):
     assert statuses(evidence) == ["timeout"] * 12 + ["passed"]
     assert time.monotonic() - started < 15
     assert evidence.doubts == (reasons.CUT_SHORT,)
+
+
+def test_a_shortened_limit_costs_no_test(runner):
+    tests = [IoTest(str(n), given, "") for n, given in enumerate(["9"] * 3 + ["0.1", "0"])]
+    code = "import time\nlimit = float(input())\nwhile time.process_time() < limit: pass"
+    evidence = check(runner, "python", code, tuple(tests), run=RunSettings(cpu_seconds=0.3))
+    assert (statuses(evidence), evidence.doubts) == (["timeout"] * 3 + ["passed"] * 2, ())
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def _at_keyboard(tester: ProgramTester, attempts: Sequence[Attempt]) -> set[str]
         if (typed.status, typed.output) == (attempts[index].status, attempts[index].output):
             break
         mended = [*attempts[:index], typed, *attempts[index + 1 :]]
-        if typed.status == "passed" or _of_each(tester, mended)[index]:
+        if typed.output.strip() and (typed.status == "passed" or _of_each(tester, mended)[index]):
             return {reasons.AT_KEYBOARD}
     return set()
 

@@ -22,6 +22,8 @@ from voirdire.testing.toolchain import Executable, Invocation
 _TIMEOUTS_AT_FULL_LENGTH = 3
 _SHORT_SHARE = 1 / 8
 """Of a test's time: for a batch, and for a program that keeps timing out."""
+_MOST_SECONDS_GRANTED = 60
+"""For all the tests of one program that are run again at full length."""
 _GRACE = 1.5
 """A test runs to this multiple of its limit, since a busy machine inflates CPU time too."""
 _MOST_BYTES_A_CHARACTER = 4
@@ -66,14 +68,28 @@ class ProgramTester:
     """Of the tests that finished."""
     _timeouts: int = 0
     _slowest_finish: float = 0.0
-    _was_cut_short: bool = False
+    _cut_short: set[SingleTest] = field(default_factory=set)
+    _seconds_granted: float = 0.0
 
     def take(self, tests: Sequence[SingleTest]) -> list[Attempt]:
         runs = chain(self._run_batch(tests), repeat(None))
         attempts = [self._attempt(test, ran) for test, ran in zip(tests, runs, strict=False)]
-        if self._was_cut_short and any(each.status == "passed" for each in attempts):
-            self.doubts.add(reasons.CUT_SHORT)
+        if any(each.status == "passed" for each in attempts):
+            return list(map(self._at_full_length, attempts))
         return attempts
+
+    def _at_full_length(self, attempt: Attempt) -> Attempt:
+        """The program does not simply loop, so the shortened limit may have cost it a test."""
+        if attempt.test not in self._cut_short:
+            return attempt
+        self._cut_short.discard(attempt.test)
+        self._seconds_granted += self.settings.cpu_seconds
+        if attempt.exceeded != "cpu" or self._seconds_granted > _MOST_SECONDS_GRANTED:
+            self.doubts.add(reasons.CUT_SHORT)
+            return attempt
+        with self.machine_lock.shared():
+            ran = self._run(attempt.test, self.settings.cpu_seconds)
+        return self._attempt(attempt.test, ran)
 
     def at_keyboard(self, test: IoTest) -> Attempt:
         """With its input typed a line at a time. It may be left waiting for more."""
@@ -129,7 +145,8 @@ class ProgramTester:
     def _run_briefly(self, test: SingleTest) -> Completed:
         with self.machine_lock.shared():
             ran = self._run(test, cpu := self._short_seconds())
-        self._was_cut_short |= ran.exceeded in ("cpu", "wall") and cpu < self.settings.cpu_seconds
+        if ran.exceeded in ("cpu", "wall") and cpu < self.settings.cpu_seconds:
+            self._cut_short.add(test)
         return ran
 
     def _short_seconds(self) -> float:
