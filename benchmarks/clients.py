@@ -50,13 +50,13 @@ async def voirdire(url: str, calls: int, connections: int, name: str = "openai/m
     with Store(Path(), write=True) as store:
         ledger = Ledger(store, Budget(), SILENT)
         asker = ledger.asker(model)
-        ledger.open("run")
+        ledger.open()
 
         async def ask(prompt: str) -> None:
             assert isinstance(await asker.ask(Request(SYSTEM, prompt, SCHEMA)), Answer)
 
         await for_each(prompts(calls), ask, connections)
-        ledger.close()
+        ledger.close("run")
     await model.aclose()
 
 
