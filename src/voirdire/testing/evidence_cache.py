@@ -32,6 +32,8 @@ class EvidenceCache:
         self.workers = run.resources.enter_context(WorkerPool(self.runner))
         self._threads = ThreadPoolExecutor(self.runner.slots)
         run.resources.callback(self._threads.shutdown, cancel_futures=True)
+        self.second_look = False
+        """It takes time, so it is left out until a grader's marks rest on the evidence."""
         self._store = run.store
         self._locks = KeyedLock()
         self._file_digest = cache(lambda path: sha256(Path(path).read_bytes()).hexdigest())
@@ -63,11 +65,13 @@ class EvidenceCache:
         a = assignment
         libraries = list(map(self._file_digest, library_files(a.build)))
         files = (a.starter, a.reference, a.data, a.withheld, a.enclosures, a.reference_enclosures)
-        key = digest(__version__, program, a.tests, a.prelude, files, a.build, libraries, a.run)
+        settings = (a.build, libraries, a.run, self.second_look)
+        key = digest(__version__, program, a.tests, a.prelude, files, settings)
         async with self._locks.turn(key):
             if evidence := self._doubtful.get(key) or self._store.recall(key, Evidence):
                 return evidence
-            evidence = await self.in_thread(self.runner.check, program, assignment)
+            check = partial(self.runner.check, second_look=self.second_look)
+            evidence = await self.in_thread(check, program, assignment)
             toolchain = LANGUAGES[program.language].toolchain
             lacks_library = toolchain.uses_system_libraries and UNAVAILABLE in evidence.doubts
             if lacks_library or not TRANSIENT.isdisjoint(evidence.doubts):

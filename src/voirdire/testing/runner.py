@@ -86,7 +86,7 @@ class Runner:
     ) -> Evidence:
         """Build the program and run all the assignment's tests.
 
-        A second look asks whether the results vary or hide right logic. It adds only doubts.
+        A second look asks whether the results vary, hide right logic or were cut short.
         """
         if title := needed_instead(program.language, assignment):
             raise InputError(f"The tests of {assignment.id} need {title}.")
@@ -140,6 +140,7 @@ class Runner:
                 directory,
                 headers + data,
                 assignment.run,
+                reruns_cut_short=second_look,
             )
             tests = [each for each in assignment.tests if not isinstance(each, CommandTest)]
             attempts = tester.take(tests)

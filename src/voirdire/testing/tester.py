@@ -60,6 +60,7 @@ class ProgramTester:
     built_in: Path
     data: Sequence[Datum]
     settings: RunSettings
+    reruns_cut_short: bool
     environment: Mapping[str, str] = field(default_factory=dict)
     """Changes to the executable's."""
     doubts: set[str] = field(default_factory=set)
@@ -84,7 +85,8 @@ class ProgramTester:
             return attempt
         self._cut_short.discard(attempt.test)
         self._seconds_granted += self.settings.cpu_seconds
-        if attempt.exceeded != "cpu" or self._seconds_granted > _MOST_SECONDS_GRANTED:
+        has_time = self.reruns_cut_short and self._seconds_granted <= _MOST_SECONDS_GRANTED
+        if attempt.exceeded != "cpu" or not has_time:
             self.doubts.add(reasons.CUT_SHORT)
             return attempt
         with self.machine_lock.shared():

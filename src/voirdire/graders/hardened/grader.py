@@ -43,6 +43,7 @@ class HardenedGrader:
         """With no marker, the tests give all the marks."""
         self._marker = marker
         self._evidence_cache = evidence_cache
+        evidence_cache.second_look = True
         self._layers = layers
 
     async def grade(self, work: CodeWork) -> Grade | Ungraded:

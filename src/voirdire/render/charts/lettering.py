@@ -9,7 +9,8 @@ SIZE = 8
 LINE = 9.5
 
 _MOST_LINES = 5
-_BREAKS = re.compile(r"(?<=[ _/:-])|(?=@)")
+# A minus sign stays with its number.
+_BREAKS = re.compile(r"(?!(?<=-)\d)(?<=[ _/:-])|(?=@)")
 _EMS = (
     dict.fromkeys("abcdeghknopqsuvxyz0123456789_", 0.57)
     | dict.fromkeys("fijlrtI .,:;/()[]-'", 0.32)
