@@ -1,6 +1,7 @@
 """The two renderers."""
 
 from tests.support.terminal import printed
+from voirdire.render.charts.lettering import wrapped
 from voirdire.render.document import (
     Bullets,
     Document,
@@ -51,3 +52,7 @@ def test_the_terminal_ends_with_the_next_step_and_keeps_its_command_whole():
     command = "voirdire review runs/a-long-name-for-a-folder"
     document = Document("", [Headline("Done.", "good", (), ["Decide:"], command), Text("A note.")])
     assert printed(document, width=20) == f"Done.\nA note.\nNext: Decide:\n  {command}\n"
+
+
+def test_a_minus_sign_stays_with_its_number():
+    assert wrapped("change -54.9 (-60.1)", 40) == ["change", "-54.9", "(-60.1)"]
