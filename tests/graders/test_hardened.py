@@ -25,7 +25,7 @@ def ran(passed, total, failure="wrong"):
     return Evidence(True, results=tuple(TestResult("", each, "") for each in statuses))
 
 
-class Witness:
+class GivenEvidence:
     def __init__(self, evidence):
         self.asked, self._evidence = [], evidence
 
@@ -52,7 +52,7 @@ class Marker:
 
 
 def grade(evidence, marker, task=TASK, without=None, **work):
-    evidence_cache = evidence if isinstance(evidence, Witness) else Witness(evidence)
+    evidence_cache = evidence if isinstance(evidence, GivenEvidence) else GivenEvidence(evidence)
     grader = HardenedGrader(marker, evidence_cache, ALL_LAYERS - {without})
     return asyncio.run(grader.grade(CodeWork(task, program("python", "quokka = 1"), **work)))
 
@@ -94,7 +94,7 @@ def test_only_a_criterion_on_the_original_is_shown_it():
 
 
 def test_the_compiler_is_quoted_only_on_the_view():
-    evidence_cache, marker = Witness(BROKEN), Marker(0)
+    evidence_cache, marker = GivenEvidence(BROKEN), Marker(0)
     grade(evidence_cache, marker, behaves_as=program("python", "original"))
     assert evidence_cache.asked == ["original", "var1 = 1\n"]
     assert marker.briefs[0].facts.endswith("Line 1: bad")
