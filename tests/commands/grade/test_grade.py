@@ -209,9 +209,9 @@ def test_the_command_line(tmp_path, runner):
 def test_a_missing_library_goes_to_a_person_and_is_run_once(grade, monkeypatch):
     checked, check = [], Runner.check
 
-    def counting(self, program, assignment):
+    def counting(self, program, assignment, **options):
         checked.append(program)
-        return check(self, program, assignment)
+        return check(self, program, assignment, **options)
 
     monkeypatch.setattr(Runner, "check", counting)
     graded = grade(None, a=f"import numpy\n{RIGHT}")["a"]
