@@ -29,7 +29,7 @@ from voirdire.testing.toolchain import NO_RENAMING, DoesNotCompile, Renaming, To
 
 _LEAST_FREE_BYTES = 64 << 20
 _LEAST_FREE_FILES = 1000
-_ELSEWHERE = "set TMPDIR to another folder, and run the same command again."
+_ELSEWHERE = "TMPDIR to another folder, and run the same command again."
 
 
 class Runner:
@@ -219,7 +219,7 @@ def _ensure_room() -> None:
     if disk.f_bavail * disk.f_frsize < _LEAST_FREE_BYTES or lacks_files:
         raise RunStopped(
             f"The disk that holds {gettempdir()} is full, or nearly.",
-            fix=f"Free {_LEAST_FREE_BYTES >> 20} MB or {_ELSEWHERE}",
+            fix=f"Free {_LEAST_FREE_BYTES >> 20} MB or set {_ELSEWHERE}",
         )
 
 
@@ -227,5 +227,5 @@ def _ensure_programs_can_start() -> None:
     if os.statvfs(gettempdir()).f_flag & os.ST_NOEXEC:
         raise RunStopped(
             f"No program can start in {gettempdir()}, since it is mounted noexec.",
-            fix=_ELSEWHERE.replace("set", "Set", 1),
+            fix=f"Set {_ELSEWHERE}",
         )

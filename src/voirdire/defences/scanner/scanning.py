@@ -97,7 +97,7 @@ def _readings(text: Text) -> Iterator[tuple[str, int | None, Text, int]]:
 def _head_start(source: Source, site: Site, text: Text) -> int:
     points = _HEAD_START.get(site, 0)
     if site in (Site.COMPOUND_NAMES, Site.DEAD_CODE):
-        # Sentences are out of site here, and their small words give them away.
+        # Sentences are out of place here, and their small words give them away.
         points += min(2, len(lexicon().members("small").intersection(text.words)) // 3)
     if site is not Site.DEAD_CODE and text.signals and _works_with_marks(source):
         points -= 1
