@@ -114,7 +114,12 @@ class Toolchain(ABC):
         return fingerprint_of(files)
 
     def command(
-        self, test: CommandTest, files: Layout, assignment: Assignment, directory: Path
+        self,
+        test: CommandTest,
+        files: Layout,
+        reference: Layout,
+        assignment: Assignment,
+        directory: Path,
     ) -> Command:
         return Command(system_command(test.command), files, self.readable)
 

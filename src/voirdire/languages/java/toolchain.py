@@ -80,7 +80,12 @@ class JavaToolchain(Toolchain):
         )
 
     def command(
-        self, test: CommandTest, files: Layout, assignment: Assignment, directory: Path
+        self,
+        test: CommandTest,
+        files: Layout,
+        reference: Layout,
+        assignment: Assignment,
+        directory: Path,
     ) -> Command:
         tests = [replace(f, is_source=f.path.suffix == ".java") for f in instructors_files(test)]
         impostors = self._impostors(files, tests, assignment)

@@ -25,7 +25,6 @@ from voirdire.testing.layout import (
     Layout,
     Placed,
     encode,
-    lay_out,
     standard_input,
     write,
     write_files,
@@ -106,7 +105,12 @@ class PythonToolchain(Toolchain):
         )
 
     def command(
-        self, test: CommandTest, files: Layout, assignment: Assignment, directory: Path
+        self,
+        test: CommandTest,
+        files: Layout,
+        reference: Layout,
+        assignment: Assignment,
+        directory: Path,
     ) -> Command:
         packages, report = assignment.build.get("python_packages", ()), None
         match test.command:
@@ -127,7 +131,6 @@ class PythonToolchain(Toolchain):
         if not report:
             environment["PYTHONPATH"] = ":".join((*map(str, readable[1:]), "."))
         installed = (path.stem for folder in readable[1:] for path in folder.iterdir())
-        reference = lay_out(assignment.reference, assignment) if assignment.reference else ()
         libraries = {*sys.stdlib_module_names, *installed} - set(map(_module, reference))
         prelude = f"{assignment.prelude}\n" if assignment.prelude else ""
         files = [

@@ -118,7 +118,9 @@ class Suite:
     ) -> _Outcome:
         with self._machine_lock.shared(), workplace() as built_in, workplace() as directory:
             try:
-                command = self._toolchain.command(self._test, staged, self._assignment, built_in)
+                command = self._toolchain.command(
+                    self._test, staged, self._reference, self._assignment, built_in
+                )
             except DoesNotCompile as failure:
                 return _Outcome({}, "\n".join(each.message for each in failure.diagnostics))
             write_files((*command.files, *instructors_files(self._test)), directory)
